@@ -1,0 +1,41 @@
+//! The names that clients accept, and the suggestion for a misspelt one.
+
+/// The longest tool or argument name that the model APIs accept.
+pub const MAX_LENGTH: usize = 64;
+
+/// Whether every client accepts this character in a tool's name.
+pub fn is_tool_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
+}
+
+/// Whether the Anthropic API accepts this character in the name of a top-level argument.
+pub fn is_argument_char(c: char) -> bool {
+    is_tool_char(c) || c == '.'
+}
+
+/// Whether `name` has 1 to [`MAX_LENGTH`] characters, all of them `allowed`.
+pub fn fits(name: &str, allowed: fn(char) -> bool) -> bool {
+    (1..=MAX_LENGTH).contains(&name.len()) && name.chars().all(allowed)
+}
+
+/// The candidate that `word` most likely misspells, if one is close.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing costs the product of the lengths, and `word` may come off the wire.
+    if word.len() > 4 * MAX_LENGTH {
+        return None;
+    }
+    let fold = |name: &str| name.replace(['_', '-', ' '], "").to_lowercase();
+    let word = fold(word);
+    let mut best = None;
+    for candidate in candidates {
+        let folded = fold(candidate);
+        let mut score = strsim::normalized_damerau_levenshtein(&word, &folded);
+        if word.len().min(folded.len()) >= 3 && (word.contains(&folded) || folded.contains(&word)) {
+            score = score.max(0.6);
+        }
+        if score >= 0.6 && best.is_none_or(|(top, _)| score > top) {
+            best = Some((score, candidate));
+        }
+    }
+    best.map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,1 @@
+//! Mends the tools of an existing rmcp server.

@@ -1,0 +1,4 @@
+//! Reads and shapes JSON Schemas.
+
+pub mod pointer;
+pub mod walk;

@@ -1,0 +1,201 @@
+//! The one walker: it knows which keywords hold schemas, in any draft, and which hold names or data.
+//!
+//! It follows no reference, so it visits each place once. Its depth is that of the document, which every reader of
+//! outside JSON limits.
+
+use super::pointer;
+use serde_json::Value;
+
+/// How a keyword holds its schemas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// One schema.
+    One,
+    /// An array of schemas.
+    List,
+    /// One schema or, in the old drafts, an array of them: `items`.
+    OneOrList,
+    /// An object of names and schemas. In `dependencies`, a member may be a list of names instead.
+    Map,
+}
+
+/// What a keyword's schemas judge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Judges {
+    /// The value that the parent judges.
+    Same,
+    /// A part of that value: a member, an element, a name or decoded content.
+    Part,
+    /// Nothing, until a reference points at them.
+    Nothing,
+}
+
+/// How `keyword` holds schemas and what they judge; `None` for a keyword that holds data.
+pub fn keyword(keyword: &str) -> Option<(Holds, Judges)> {
+    Some(match keyword {
+        "not" | "if" | "then" | "else" => (Holds::One, Judges::Same),
+        "allOf" | "anyOf" | "oneOf" => (Holds::List, Judges::Same),
+        "dependentSchemas" | "dependencies" => (Holds::Map, Judges::Same),
+        "additionalProperties"
+        | "unevaluatedProperties"
+        | "propertyNames"
+        | "additionalItems"
+        | "unevaluatedItems"
+        | "contains"
+        | "contentSchema" => (Holds::One, Judges::Part),
+        "prefixItems" => (Holds::List, Judges::Part),
+        "items" => (Holds::OneOrList, Judges::Part),
+        "properties" | "patternProperties" => (Holds::Map, Judges::Part),
+        "$defs" | "definitions" => (Holds::Map, Judges::Nothing),
+        _ => return None,
+    })
+}
+
+/// Whether `value` has the outline of a schema: an object or a boolean.
+pub fn is_schema(value: &Value) -> bool {
+    value.is_object() || value.is_boolean()
+}
+
+/// Where a schema sits under its keyword.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot<'a> {
+    /// It is the keyword's value.
+    Only,
+    /// It is an element of the keyword's array.
+    Index(usize),
+    /// It is a member of the keyword's object.
+    Name(&'a str),
+}
+
+/// The step from a schema to one directly inside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step<'a> {
+    /// The parent's keyword.
+    pub keyword: &'a str,
+    /// The place under that keyword.
+    pub slot: Slot<'a>,
+    /// What the inner schema judges.
+    pub judges: Judges,
+}
+
+impl Step<'_> {
+    /// Appends this step to a JSON pointer.
+    pub fn push_to(&self, to: &mut String) {
+        pointer::push(to, self.keyword);
+        match self.slot {
+            Slot::Only => {}
+            Slot::Index(index) => pointer::push(to, &index.to_string()),
+            Slot::Name(name) => pointer::push(to, name),
+        }
+    }
+}
+
+/// One body for the shared and the mutable borrow, which Rust cannot abstract over.
+macro_rules! children {
+    ($members:expr) => {{
+        let mut found = Vec::new();
+        for (name, value) in $members.into_iter().flatten() {
+            let Some((holds, judges)) = keyword(name) else {
+                continue;
+            };
+            let step = |slot| Step {
+                keyword: name,
+                slot,
+                judges,
+            };
+            match (holds, value) {
+                (Holds::List | Holds::OneOrList, Value::Array(list)) => {
+                    let list = IntoIterator::into_iter(list).enumerate();
+                    found.extend(list.map(|(index, child)| (step(Slot::Index(index)), child)));
+                }
+                (Holds::Map, Value::Object(map)) => {
+                    let map = IntoIterator::into_iter(map);
+                    found.extend(map.map(|(name, child)| (step(Slot::Name(name)), child)));
+                }
+                (Holds::One | Holds::OneOrList, child) => found.push((step(Slot::Only), child)),
+                _ => {}
+            }
+        }
+        found.retain(|(_, child)| is_schema(child));
+        found
+    }};
+}
+
+/// The schemas directly inside `schema`, in document order. Malformed members are passed over.
+pub fn children(schema: &Value) -> Vec<(Step<'_>, &Value)> {
+    children!(schema.as_object())
+}
+
+/// [`children`], to change them.
+pub fn children_mut(schema: &mut Value) -> Vec<(Step<'_>, &mut Value)> {
+    children!(schema.as_object_mut())
+}
+
+/// A schema that [`visit`] has reached.
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a, 'walk> {
+    /// The schema.
+    pub schema: &'a Value,
+    /// Its JSON pointer, from the root.
+    pub pointer: &'walk str,
+    /// The steps from the root; empty at the root.
+    pub path: &'walk [Step<'a>],
+}
+
+/// Calls `each` on `root` and on every schema inside it, parents first.
+pub fn visit<'a>(root: &'a Value, mut each: impl FnMut(Node<'a, '_>)) {
+    fn descend<'a>(
+        schema: &'a Value,
+        pointer: &mut String,
+        path: &mut Vec<Step<'a>>,
+        each: &mut dyn FnMut(Node<'a, '_>),
+    ) {
+        each(Node {
+            schema,
+            pointer,
+            path,
+        });
+        let length = pointer.len();
+        for (step, child) in children(schema) {
+            step.push_to(pointer);
+            path.push(step);
+            descend(child, pointer, path, each);
+            path.pop();
+            pointer.truncate(length);
+        }
+    }
+    descend(root, &mut String::new(), &mut Vec::new(), &mut each);
+}
+
+/// Calls `each` on every schema inside `root` and then on `root`: children first.
+pub fn rewrite(root: &mut Value, each: &mut dyn FnMut(&mut Value)) {
+    for (_, child) in children_mut(root) {
+        rewrite(child, each);
+    }
+    each(root);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn names_and_data_that_look_like_keywords_are_not_visited() {
+        let schema = json!({
+            "properties": {"items": {"const": {"not": {}}}, "a/b": true},
+            "default": {"properties": {"x": {}}},
+            "dependencies": {"a": ["b"], "c": {"items": [{}]}},
+        });
+        let mut seen = Vec::new();
+        visit(&schema, |node| seen.push(node.pointer.to_owned()));
+        let expected = [
+            "",
+            "/properties/items",
+            "/properties/a~1b",
+            "/dependencies/c",
+            "/dependencies/c/items/0",
+        ];
+        assert_eq!(seen, expected);
+    }
+}

@@ -1,0 +1,1 @@
+//! Assertions for the test suite of a server.

@@ -1,0 +1,7 @@
+//! One module per command: its flags, and what it prints.
+
+pub(crate) mod diff;
+pub(crate) mod explain;
+pub(crate) mod lint;
+pub(crate) mod migrate;
+pub(crate) mod proxy;

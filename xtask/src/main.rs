@@ -1,0 +1,5 @@
+//! The `tooldef` program.
+
+fn main() -> std::process::ExitCode {
+    tooldef_xtask::run()
+}

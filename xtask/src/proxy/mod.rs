@@ -1,0 +1,1 @@
+//! Relays a stdio server, rewriting its tool lists.
