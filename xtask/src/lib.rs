@@ -1,34 +1,30 @@
-//! The `tooldef` program as a library.
+//! The `tooldef` program as a library: snapshot, diff, lint and migrate the tools of any MCP server.
+//!
+//! A workspace's own `xtask` is one call:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     tooldef_xtask::run()
+//! }
+//! ```
 
+mod cli;
 mod commands;
 mod diff;
 mod error;
+mod limits;
+mod lint;
+mod output;
+mod process;
 mod proxy;
+mod settings;
+mod source;
 
-use clap::Parser;
 use std::process::ExitCode;
 
-#[derive(Parser)]
-#[command(name = "tooldef", version)]
-enum Command {
-    Diff(commands::diff::Args),
-    Lint(commands::lint::Args),
-    Explain(commands::explain::Args),
-    Migrate(commands::migrate::Args),
-    Proxy(commands::proxy::Args),
-}
-
 /// Runs the command on the process's command line.
+///
+/// The exit code is 0 when all is fine, 1 for findings, and 2 when the job could not be done.
 pub fn run() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Diff(args) => commands::diff::run(args),
-        Command::Lint(args) => commands::lint::run(args),
-        Command::Explain(args) => commands::explain::run(args),
-        Command::Migrate(args) => commands::migrate::run(args),
-        Command::Proxy(args) => commands::proxy::run(args),
-    };
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::from(2)
-    })
+    cli::run()
 }

@@ -1,0 +1,31 @@
+//! The limits of the readers. Each is far above what real servers send.
+
+use std::time::Duration;
+
+const MIB: usize = 1024 * 1024;
+
+/// Bytes in one message from a server, which on stdio is one line.
+pub(crate) const MESSAGE_BYTES: usize = 64 * MIB;
+
+/// Bytes in one tool list: a file, a snapshot folder, or all of a server's pages together.
+pub(crate) const LIST_BYTES: usize = 128 * MIB;
+
+/// Bytes in a settings file.
+pub(crate) const SETTINGS_BYTES: usize = MIB;
+
+/// Levels of arrays and objects in one JSON document. serde_json enforces it.
+pub(crate) const NESTING: usize = 127;
+
+/// Pages in one tool list.
+pub(crate) const PAGES: usize = 10_000;
+
+/// Redirects followed for one HTTP request.
+pub(crate) const REDIRECTS: usize = 5;
+
+/// How long a server has to give its whole list, unless `--timeout` or the settings say otherwise.
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A limit in bytes, as messages name it.
+pub(crate) fn size(bytes: usize) -> String {
+    format!("{} MiB", bytes / MIB)
+}

@@ -1,0 +1,1 @@
+//! Reports what the client rules find in a tool list.

@@ -1,0 +1,82 @@
+//! What the program prints: formats, colour, and writes that survive a closed pipe.
+
+mod github;
+mod safe;
+
+pub(crate) use github::{Annotation, Level, Location};
+pub(crate) use safe::{json_text, safe, safe_lines};
+
+use crate::error::Error;
+use anstyle::Style;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// The value of `--format`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// For people; coloured on a terminal
+    #[default]
+    Text,
+    /// One JSON document
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+/// The styles that reports share.
+pub(crate) mod style {
+    use anstyle::{AnsiColor, Style};
+
+    pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
+    pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+    pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
+    pub(crate) const BOLD: Style = Style::new().bold();
+    pub(crate) const DIM: Style = Style::new().dimmed();
+}
+
+/// `text` in `style`. Printing removes the style again where colour is not wanted.
+pub(crate) fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// "1 tool", "2 tools".
+pub(crate) fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// Exit code 0 if all is `fine`, and otherwise 1.
+pub(crate) fn exit_code(fine: bool) -> ExitCode {
+    ExitCode::from(u8::from(!fine))
+}
+
+/// Writes `text` to stdout as it is. A reader that has gone away, such as `head`, is no failure.
+pub(crate) fn print(text: &str) -> Result<(), Error> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write to stdout: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes `value` to stdout as indented JSON.
+pub(crate) fn print_json(value: &impl serde::Serialize) -> Result<(), Error> {
+    print(&json_text(value)?)
+}
+
+/// Writes `text` to stderr as it is.
+pub(crate) fn eprint(text: &str) {
+    // There is nowhere left to report a failure of stderr.
+    let _ = anstream::stderr().lock().write_all(text.as_bytes());
+}
+
+/// Writes a warning to stderr. `message` may hold a server's text.
+pub(crate) fn warn(message: &str) {
+    let label = paint(style::WARNING, "warning");
+    eprint(&format!("{label}: {}\n", safe_lines(message)));
+}

@@ -1,0 +1,101 @@
+//! Finds the file and the table that hold the settings.
+
+use crate::error::Error;
+use crate::{limits, source::text};
+use std::path::{Path, PathBuf};
+
+const OWN_FILE: &str = "tooldef.toml";
+const MANIFEST: &str = "Cargo.toml";
+
+/// A table of settings, and where it is.
+pub(super) struct Found {
+    pub(super) path: PathBuf,
+    /// The table's dotted key, which is empty in a file of its own.
+    pub(super) key: String,
+    pub(super) table: toml::Table,
+}
+
+/// The settings in `file`, or else the nearest ones at or above the current folder.
+pub(super) fn find(file: Option<&Path>) -> Result<Option<Found>, Error> {
+    if let Some(file) = file {
+        let missing = "has no `[workspace.metadata.tooldef]` or `[package.metadata.tooldef]`";
+        let found = only_one(tables_in(file)?)?;
+        return found
+            .map(Some)
+            .ok_or_else(|| Error::new(missing).within(file.display()));
+    }
+    // Relative paths keep messages short, and the same on every machine.
+    let mut folder = PathBuf::new();
+    for _ in std::env::current_dir().unwrap_or_default().ancestors() {
+        let mut found = Vec::new();
+        for path in [OWN_FILE, MANIFEST].map(|name| folder.join(name)) {
+            if path.is_file() {
+                found.extend(tables_in(&path)?);
+            }
+        }
+        // Settings name programs to run, so those outside the repository are not this project's.
+        if !found.is_empty() || folder.join(".git").exists() {
+            return only_one(found);
+        }
+        folder.push("..");
+    }
+    Ok(None)
+}
+
+fn only_one(mut found: Vec<Found>) -> Result<Option<Found>, Error> {
+    let place = |found: &Found| match found.key.as_str() {
+        "" => found.path.display().to_string(),
+        key => format!("`[{key}]` of {}", found.path.display()),
+    };
+    match found.as_slice() {
+        [a, b, ..] => Err(Error::new(format!(
+            "there are settings in both {} and {}; keep one",
+            place(a),
+            place(b)
+        ))),
+        _ => Ok(found.pop()),
+    }
+}
+
+fn tables_in(path: &Path) -> Result<Vec<Found>, Error> {
+    let within = |error: Error| error.within(path.display());
+    let bytes = text::read_file(path, limits::SETTINGS_BYTES).map_err(within)?;
+    let is_manifest = path.file_name().is_some_and(|name| name == MANIFEST);
+    // A manifest that has nothing to do with this program must not stop it.
+    if is_manifest && memchr::memmem::find(&bytes, b"tooldef").is_none() {
+        return Ok(Vec::new());
+    }
+    let document = parse(&bytes).map_err(within)?;
+    let found = |key: String, table| Found {
+        path: path.to_owned(),
+        key,
+        table,
+    };
+    if !is_manifest {
+        return Ok(vec![found(String::new(), document)]);
+    }
+    let mut tables = Vec::new();
+    for section in ["workspace", "package"] {
+        let key = format!("{section}.metadata.tooldef");
+        match document
+            .get(section)
+            .and_then(|section| section.get("metadata")?.get("tooldef"))
+        {
+            Some(toml::Value::Table(table)) => tables.push(found(key, table.clone())),
+            Some(_) => return Err(within(Error::new(format!("`{key}` must be a table")))),
+            None => {}
+        }
+    }
+    Ok(tables)
+}
+
+fn parse(bytes: &[u8]) -> Result<toml::Table, Error> {
+    // The parser's own display quotes the line, which may hold a secret.
+    toml::from_str(text::as_utf8(bytes)?).map_err(|error: toml::de::Error| {
+        let line = text::line_of(bytes, error.span().map_or(0, |span| span.start));
+        Error::new(format!(
+            "not valid TOML at line {line}: {}",
+            error.message()
+        ))
+    })
+}

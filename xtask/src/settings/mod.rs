@@ -1,0 +1,139 @@
+//! The settings of a project: its servers, its snapshot folder and its lint levels.
+
+mod file;
+mod server;
+mod table;
+
+pub(crate) use server::{CargoTarget, Launch, Program, Server, Transport};
+
+use crate::error::Error;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use table::Table;
+
+/// The snapshot folder when neither `--dir` nor the settings name one.
+const DEFAULT_DIR: &str = "tool-snapshots";
+
+/// What a settings file says. Without a file, everything has its default.
+#[derive(Debug, Default)]
+pub(crate) struct Settings {
+    /// The file that was read.
+    pub(crate) file: Option<PathBuf>,
+    dir: Option<PathBuf>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) servers: Vec<Server>,
+    pub(crate) lint: LintSettings,
+}
+
+/// The `lint` table. The linter knows the names of clients and rules, so it checks them.
+#[derive(Debug, Default)]
+pub(crate) struct LintSettings {
+    /// Empty when the settings name none.
+    pub(crate) clients: Vec<String>,
+    pub(crate) deny_warnings: bool,
+    pub(crate) allow: Vec<Allow>,
+}
+
+/// One entry of `lint.allow`: `"rule"`, or `{ rule = "rule", tool = "name" }`.
+#[derive(Debug)]
+pub(crate) struct Allow {
+    pub(crate) rule: String,
+    /// `None` allows the rule for every tool.
+    pub(crate) tool: Option<String>,
+}
+
+impl Settings {
+    /// Reads `file`, or else the nearest settings at or above the current folder.
+    pub(crate) fn load(file: Option<&Path>) -> Result<Self, Error> {
+        let Some(found) = file::find(file)? else {
+            return Ok(Self::default());
+        };
+        let root = found.path.parent().unwrap_or(Path::new(""));
+        let mut settings = Self::parse(Table::new(found.key, &found.table), root)
+            .map_err(|error| error.within(found.path.display()))?;
+        settings.file = Some(found.path);
+        Ok(settings)
+    }
+
+    /// Names the settings file in front of `error`, which is about one of its values.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match &self.file {
+            Some(file) => error.within(file.display()),
+            None => error,
+        }
+    }
+
+    /// The folder that holds the snapshots.
+    pub(crate) fn dir(&self) -> PathBuf {
+        let root = self.file.as_deref().and_then(Path::parent);
+        let dir = self.dir.as_deref().unwrap_or(Path::new(DEFAULT_DIR));
+        root.unwrap_or(Path::new("")).join(dir)
+    }
+
+    fn parse(table: Table<'_>, root: &Path) -> Result<Self, Error> {
+        table.only(&["dir", "timeout", "servers", "lint"])?;
+        let mut servers = Vec::new();
+        if let Some(all) = table.table("servers")? {
+            for (name, server) in all.tables()? {
+                servers.push(Server::parse(name, &server, root)?);
+            }
+        }
+        let lint = table.table("lint")?.map(LintSettings::parse).transpose()?;
+        Ok(Self {
+            file: None,
+            dir: table.string("dir")?.map(PathBuf::from),
+            timeout: table.duration("timeout")?,
+            servers,
+            lint: lint.unwrap_or_default(),
+        })
+    }
+}
+
+impl LintSettings {
+    fn parse(table: Table<'_>) -> Result<Self, Error> {
+        table.only(&["clients", "deny-warnings", "allow"])?;
+        let mut allow = Vec::new();
+        for entry in table.list("allow") {
+            allow.push(match entry {
+                toml::Value::String(rule) => Allow {
+                    rule: rule.clone(),
+                    tool: None,
+                },
+                toml::Value::Table(entry) => {
+                    let entry = Table::new(table.path("allow"), entry);
+                    entry.only(&["rule", "tool"])?;
+                    let rule = entry.string("rule")?;
+                    Allow {
+                        rule: rule.ok_or_else(|| entry.fault("each entry needs a `rule`"))?,
+                        tool: entry.string("tool")?,
+                    }
+                }
+                _ => {
+                    return Err(table.expected(
+                        "allow",
+                        r#"a list of "RULE" and { rule = "RULE", tool = "TOOL" }"#,
+                    ));
+                }
+            });
+        }
+        Ok(Self {
+            clients: table.strings("clients")?,
+            deny_warnings: table.boolean("deny-warnings")?.unwrap_or(false),
+            allow,
+        })
+    }
+}
+
+/// Reads a time such as `30`, `1.5s`, `500ms` or `2m`. A bare number is seconds.
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
+    /// Longer times overflow the clock's arithmetic on some systems, and no one waits a year.
+    const YEAR: f64 = 365.0 * 86_400.0;
+    let (number, unit) = [("ms", 0.001), ("s", 1.0), ("m", 60.0)]
+        .into_iter()
+        .find_map(|(suffix, unit)| Some((text.trim().strip_suffix(suffix)?, unit)))
+        .unwrap_or((text, 1.0));
+    match number.trim().parse::<f64>() {
+        Ok(number) if number > 0.0 => Ok(Duration::from_secs_f64((number * unit).min(YEAR))),
+        _ => Err("a time above zero, such as 30, \"90s\", \"500ms\" or \"2m\"".to_owned()),
+    }
+}

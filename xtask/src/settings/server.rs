@@ -1,0 +1,128 @@
+//! One entry of the `servers` table.
+
+use super::table::Table;
+use crate::error::Error;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// A named server. Its strings may still hold `${VARIABLE}`, which is filled in when it is used.
+#[derive(Debug)]
+pub(crate) struct Server {
+    pub(crate) name: String,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) transport: Transport,
+}
+
+/// How a server is reached.
+#[derive(Debug)]
+pub(crate) enum Transport {
+    Stdio(Launch),
+    Http {
+        url: String,
+        headers: Vec<(String, String)>,
+    },
+}
+
+/// How a stdio server is started.
+#[derive(Debug)]
+pub(crate) struct Launch {
+    pub(crate) program: Program,
+    pub(crate) args: Vec<String>,
+    pub(crate) env: Vec<(String, String)>,
+    pub(crate) cwd: PathBuf,
+}
+
+/// What a stdio server runs.
+#[derive(Debug)]
+pub(crate) enum Program {
+    Command(String),
+    Cargo(CargoTarget),
+}
+
+/// A binary that Cargo builds.
+#[derive(Debug)]
+pub(crate) struct CargoTarget {
+    /// Where Cargo runs: the folder of the settings file.
+    pub(crate) root: PathBuf,
+    pub(crate) name: String,
+    pub(crate) is_example: bool,
+    pub(crate) package: Option<String>,
+    pub(crate) features: Vec<String>,
+    pub(crate) default_features: bool,
+}
+
+const KINDS: [&str; 4] = ["bin", "example", "command", "url"];
+const CARGO_KEYS: &[&str] = &["package", "features", "default-features"];
+const STDIO_KEYS: &[&str] = &["args", "env", "cwd"];
+const HTTP_KEYS: &[&str] = &["headers"];
+
+impl Server {
+    pub(super) fn parse(name: &str, table: &Table<'_>, root: &Path) -> Result<Self, Error> {
+        // The name becomes the name of a folder.
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
+        if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !name.chars().all(is_plain) {
+            return Err(table.fault("a server's name starts with a letter or digit, and has only those, `-`, `_` and `.`"));
+        }
+        table.only(&[&KINDS, CARGO_KEYS, STDIO_KEYS, HTTP_KEYS, &["timeout"]].concat())?;
+        let Some(kind) = KINDS.into_iter().find(|kind| table.get(kind).is_some()) else {
+            return Err(
+                table.fault("say what the server is, with `bin`, `example`, `command` or `url`")
+            );
+        };
+        let own_keys = match kind {
+            "url" => HTTP_KEYS.to_vec(),
+            "command" => STDIO_KEYS.to_vec(),
+            _ => [CARGO_KEYS, STDIO_KEYS].concat(),
+        };
+        if let Some(key) = table.other_than(&[&own_keys[..], &[kind, "timeout"]].concat()) {
+            return Err(table.fault(&format!(
+                "`{key}` does not go with `{kind}`; remove one of them"
+            )));
+        }
+        let transport = match kind {
+            "url" => Transport::Http {
+                url: table.string("url")?.unwrap_or_default(),
+                headers: table.pairs("headers")?,
+            },
+            _ => Transport::Stdio(Launch::parse(kind, table, root)?),
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            timeout: table.duration("timeout")?,
+            transport,
+        })
+    }
+}
+
+impl Launch {
+    fn parse(kind: &str, table: &Table<'_>, root: &Path) -> Result<Self, Error> {
+        let mut args = table.strings("args")?;
+        let program = if kind == "command" {
+            let words = table.strings("command")?;
+            let Some((program, first_args)) = words.split_first() else {
+                return Err(table.expected(
+                    "command",
+                    "a program, or a list of a program and its arguments",
+                ));
+            };
+            args.splice(0..0, first_args.iter().cloned());
+            Program::Command(program.clone())
+        } else {
+            Program::Cargo(CargoTarget {
+                root: root.to_owned(),
+                name: table.string(kind)?.unwrap_or_default(),
+                is_example: kind == "example",
+                package: table.string("package")?,
+                features: table.strings("features")?,
+                default_features: table.boolean("default-features")?.unwrap_or(true),
+            })
+        };
+        let cwd = root.join(table.string("cwd")?.unwrap_or_else(|| ".".to_owned()));
+        Ok(Self {
+            program,
+            args,
+            env: table.pairs("env")?,
+            cwd,
+        })
+    }
+}
