@@ -1,0 +1,98 @@
+//! The portable forms of a tuple: exact in 2020-12, and only looser to a client that reads them as draft-07.
+//!
+//! Such a client ignores `prefixItems` and holds every element against `items`, so `items` has to admit the members
+//! too. What it can then no longer say moves to `maxItems`, or to `unevaluatedItems` in an `allOf`.
+
+use super::keywords::{accepts_all, judges, type_covers};
+use crate::schema::walk::{self, Slot, Step};
+use serde_json::{Value, json};
+use std::collections::HashSet;
+
+/// The union copies its members, so tuples within tuples would double at each level. Past this many it is `{}`.
+const MAX_COPIED_LEVELS: usize = 3;
+
+/// Whether `schema` has `prefixItems`, and an `items` that admits every one of those members.
+pub fn is_portable_tuple(schema: &Value) -> bool {
+    let (Some(members), Some(items)) = (schema["prefixItems"].as_array(), schema.get("items"))
+    else {
+        return false;
+    };
+    let choices = match items["anyOf"].as_array() {
+        Some(choices) if says_only(items, "anyOf") => choices.as_slice(),
+        _ => std::slice::from_ref(items),
+    };
+    if choices.iter().any(accepts_all) {
+        return true;
+    }
+    let exact: HashSet<&Value> = choices.iter().collect();
+    let types = choices.iter().filter(|choice| says_only(choice, "type"));
+    let types: HashSet<&Value> = types.map(|choice| &choice["type"]).collect();
+    walk::is_schema(items)
+        && members.iter().all(|member| {
+            member == false
+                || exact.contains(member)
+                || types.iter().any(|wide| type_covers(wide, &member["type"]))
+        })
+}
+
+/// Whether `child`, which `step` leads to, has the shape that carries a portable tuple's typed tail.
+pub(super) fn is_tail(parent: &Value, step: Step<'_>, child: &Value) -> bool {
+    let (Some(members), Some(skipped)) = (
+        parent["prefixItems"].as_array(),
+        child["prefixItems"].as_array(),
+    ) else {
+        return false;
+    };
+    matches!((step.keyword, step.slot), ("allOf", Slot::Index(_)))
+        && child
+            .as_object()
+            .is_some_and(|keywords| keywords.len() == 2)
+        && child.get("unevaluatedItems").is_some()
+        && skipped.len() == members.len()
+        && skipped.iter().all(accepts_all)
+        && is_portable_tuple(parent)
+}
+
+/// The `allOf` member that holds the elements after the first `length` against `tail`.
+pub(super) fn tail(length: usize, tail: Value) -> Value {
+    json!({"prefixItems": vec![json!({}); length], "unevaluatedItems": tail})
+}
+
+/// The `items` that admits each of `choices`.
+pub(super) fn union<'a>(choices: impl Iterator<Item = &'a Value>) -> Value {
+    let mut seen = HashSet::new();
+    let choices: Vec<&Value> = choices
+        .filter(|choice| *choice != false && seen.insert(*choice))
+        .collect();
+    if choices
+        .iter()
+        .any(|choice| accepts_all(choice) || nests(choice, MAX_COPIED_LEVELS))
+    {
+        return json!({});
+    }
+    match choices[..] {
+        [] => json!(false),
+        [only] => only.clone(),
+        _ => json!({"anyOf": choices}),
+    }
+}
+
+/// Whether `schema` holds `levels` tuples, one within the other.
+fn nests(schema: &Value, levels: usize) -> bool {
+    // A tail's `prefixItems` has no `items` beside it, and is not a level of its own.
+    let is_tuple = schema.get("prefixItems").is_some() && schema.get("items").is_some();
+    let levels = levels - usize::from(is_tuple);
+    levels == 0
+        || walk::children(schema)
+            .iter()
+            .any(|(_, child)| nests(child, levels))
+}
+
+/// Whether `keyword` is all that `schema` asks of a value.
+fn says_only(schema: &Value, keyword: &str) -> bool {
+    let other =
+        |name: &String| name != keyword && (judges(name) || name == "$ref" || name == "format");
+    schema
+        .as_object()
+        .is_some_and(|keywords| keywords.contains_key(keyword) && !keywords.keys().any(other))
+}
