@@ -1,5 +1,6 @@
 //! MCP tool definitions that clients can call.
 
+mod call;
 pub mod convert;
 pub mod patch;
 mod rules;

@@ -1,0 +1,88 @@
+//! Reads single keywords of a schema, whatever its state: a missing or malformed one reads as empty.
+#![allow(dead_code)]
+
+use super::pointer;
+use serde_json::Value;
+
+/// The largest integer that a JavaScript client reads exactly.
+pub(crate) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
+
+/// The names in `type`.
+pub(crate) fn types(schema: &Value) -> impl Iterator<Item = &str> {
+    let names = match &schema["type"] {
+        Value::Array(names) => names.as_slice(),
+        name => std::slice::from_ref(name),
+    };
+    names.iter().filter_map(Value::as_str)
+}
+
+/// Whether `type` allows the JSON type of `value`. Any number counts as an integer here.
+pub(crate) fn admits_kind(schema: &Value, value: &Value) -> bool {
+    schema.get("type").is_none()
+        || types(schema).any(|name| match value {
+            Value::Null => name == "null",
+            Value::Bool(_) => name == "boolean",
+            Value::Number(_) => name == "number" || name == "integer",
+            Value::String(_) => name == "string",
+            Value::Array(_) => name == "array",
+            Value::Object(_) => name == "object",
+        })
+}
+
+/// The values of `enum` or `const`.
+pub(crate) fn members(schema: &Value) -> Option<&[Value]> {
+    let listed = schema["enum"].as_array().map(Vec::as_slice);
+    listed.or_else(|| schema.get("const").map(std::slice::from_ref))
+}
+
+/// The branches of `anyOf` or `oneOf`.
+pub(crate) fn branches(schema: &Value) -> Option<&[Value]> {
+    schema["anyOf"]
+        .as_array()
+        .or(schema["oneOf"].as_array())
+        .map(Vec::as_slice)
+}
+
+/// The names and schemas in `properties`.
+pub(crate) fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    properties.map(|(name, schema)| (name.as_str(), schema))
+}
+
+/// The strings in an array.
+pub(crate) fn strings(array: &Value) -> impl Iterator<Item = &str> {
+    array
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+}
+
+/// The names in `required`.
+pub(crate) fn required(schema: &Value) -> impl Iterator<Item = &str> {
+    strings(&schema["required"])
+}
+
+/// The required properties that allow one value only, which tell the variants of an enum apart.
+pub(crate) fn tags(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    required(schema).filter_map(|name| match members(&schema["properties"][name])? {
+        [tag] => Some((name, tag)),
+        _ => None,
+    })
+}
+
+/// What `schema` stands for, behind local references and unions of one branch.
+pub(crate) fn resolve<'a>(root: &'a Value, mut schema: &'a Value) -> &'a Value {
+    // A longer chain is a cycle.
+    for _ in 0..32 {
+        let target = schema["$ref"]
+            .as_str()
+            .and_then(|reference| pointer::resolve(root, reference));
+        schema = match (target, branches(schema)) {
+            (Some(target), _) => target,
+            (None, Some([only])) if schema.get("type").is_none() => only,
+            _ => break,
+        };
+    }
+    schema
+}
