@@ -261,7 +261,7 @@ pub(super) fn is_empty_list(value: &Value) -> bool {
     value.as_array().is_some_and(Vec::is_empty)
 }
 
-/// Whether `keyword` only repeats what the `$ref` beside it says.
+/// Whether `keyword` only repeats what the `$ref` beside it says, or what MCP does.
 fn is_implied(schema: &Value, keyword: &str, references: &References<'_>) -> bool {
     let chain = std::iter::successors(references.target(schema), |target| {
         references.target(target.schema)
@@ -269,20 +269,30 @@ fn is_implied(schema: &Value, keyword: &str, references: &References<'_>) -> boo
     let end = chain
         .take(MAX_HOPS)
         .find(|target| target.schema.get("$ref").is_none());
-    let (value, theirs) = (
-        &schema[keyword],
-        end.and_then(|end| end.schema.get(keyword)),
-    );
+    let (value, end) = (&schema[keyword], end.map_or(&Value::Null, |end| end.schema));
     match keyword {
-        "type" => theirs.is_some_and(|theirs| type_covers(value, theirs)),
-        // Clients want the keyword at a root, even when it is empty.
+        // Clients drop the whole list if a root lacks this.
+        "type" if value == "object" && references.is_root(schema) => true,
+        "type" => type_covers(value, &end["type"]),
+        // Model APIs want the keyword at a root, even when it is empty.
         "properties" => value.as_object().is_some_and(|names| names.is_empty()),
-        // As booleans, these depend on their neighbours.
+        // In draft-04 a bound and its flag depend on each other.
         "exclusiveMinimum" | "exclusiveMaximum" if value.is_boolean() => false,
+        _ if exclusive_form(end, keyword).is_some() => false,
         _ => {
             walk::keyword(keyword).is_none()
                 && introduced(keyword) == Dialect::Draft04
-                && theirs == Some(value)
+                && end.get(keyword) == Some(value)
         }
     }
+}
+
+/// The keyword that takes over from `minimum` or `maximum`, if a draft-04 flag makes that bound exclusive.
+pub(super) fn exclusive_form(schema: &Value, keyword: &str) -> Option<&'static str> {
+    let exclusive = match keyword {
+        "minimum" => "exclusiveMinimum",
+        "maximum" => "exclusiveMaximum",
+        _ => return None,
+    };
+    (schema[exclusive] == true && schema.get("$ref").is_none()).then_some(exclusive)
 }

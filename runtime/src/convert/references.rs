@@ -36,8 +36,8 @@ pub(crate) enum Unresolved {
 }
 
 /// The references of one document.
-#[derive(Default)]
 pub(crate) struct References<'a> {
+    root: Place,
     by_holder: HashMap<Place, Result<Target<'a>, Unresolved>>,
     targets: HashSet<Place>,
 }
@@ -53,7 +53,11 @@ impl<'a> References<'a> {
         scan.name(DEFAULT_BASE.to_owned(), root, "");
         scan.descend(root, &mut String::new(), &DEFAULT_BASE.into());
 
-        let mut references = Self::default();
+        let mut references = Self {
+            root: Place::of(root),
+            by_holder: HashMap::new(),
+            targets: HashSet::new(),
+        };
         while let Some((holder, reference, base)) = scan.holders.pop() {
             let (address, fragment) = split(reference);
             let address = absolute(&base, address);
@@ -77,6 +81,10 @@ impl<'a> References<'a> {
     /// What the `$ref` of `holder` points at, if it has one that resolves.
     pub(crate) fn target(&self, holder: &Value) -> Option<&Target<'a>> {
         self.lookup(holder)?.ok()
+    }
+
+    pub(super) fn is_root(&self, schema: &Value) -> bool {
+        self.root == Place::of(schema)
     }
 
     pub(super) fn is_target(&self, schema: &Value) -> bool {

@@ -3,7 +3,7 @@
 //! Every reference becomes a pointer from the root, and the ids and anchors below the root go. Pointers are the one
 //! kind of reference that both dialects read alike, and a schema without an id can be copied into a tuple's union.
 
-use super::keywords::{Fate, Reading, accepts_all};
+use super::keywords::{Fate, Reading, accepts_all, exclusive_form};
 use super::references::{self, Place, References, Target, Unresolved};
 use super::{Note, tuple};
 use crate::schema::pointer;
@@ -20,7 +20,6 @@ pub(super) fn rewrite<'a>(
     references: &References<'a>,
 ) -> Result<Value, Note> {
     let mut writer = Writer {
-        root: Place::of(root),
         reading,
         references,
         old: String::new(),
@@ -43,7 +42,6 @@ pub(super) fn rewrite<'a>(
 }
 
 struct Writer<'a, 'r> {
-    root: Place,
     reading: Reading,
     references: &'r References<'a>,
     /// The pointers of the schema being written, in the original and in the result.
@@ -66,7 +64,6 @@ impl<'a> Writer<'a, '_> {
         let Some(keywords) = schema.as_object() else {
             return Ok(schema.clone());
         };
-        let is_root = Place::of(schema) == self.root;
         let mut out = Object::new();
         let mut after_tuple = None;
         for (keyword, value) in keywords {
@@ -76,11 +73,9 @@ impl<'a> Writer<'a, '_> {
                     Some(exclusive) => put(&mut out, exclusive, value.clone()),
                     None => put(&mut out, keyword, self.keyword(schema, keyword, value)?),
                 },
-                // MCP demands this of a root, and clients drop the whole list without it.
-                Fate::Hidden if is_root && keyword == "type" && value == "object" => {
-                    put(&mut out, keyword, value.clone())
+                Fate::Identifier if self.references.is_root(schema) => {
+                    self.root_identifier(keyword, value, &mut out)
                 }
-                Fate::Identifier if is_root => self.root_identifier(keyword, value, &mut out),
                 Fate::Misfit => {
                     let name = unused(&format!("x-{keyword}"), |name| keywords.contains_key(name));
                     put(&mut out, &name, value.clone());
@@ -309,16 +304,6 @@ enum AfterTuple {
 
 fn put(out: &mut Object, keyword: &str, value: Value) {
     out.insert(keyword.to_owned(), value);
-}
-
-/// The keyword that takes over from `minimum` or `maximum`, if a draft-04 flag makes that bound exclusive.
-fn exclusive_form(schema: &Value, keyword: &str) -> Option<&'static str> {
-    let exclusive = match keyword {
-        "minimum" => "exclusiveMinimum",
-        "maximum" => "exclusiveMaximum",
-        _ => return None,
-    };
-    (schema[exclusive] == true && schema.get("$ref").is_none()).then_some(exclusive)
 }
 
 /// `name`, with a number after it if it is taken.

@@ -17,22 +17,33 @@ pub fn is_portable_tuple(schema: &Value) -> bool {
     else {
         return false;
     };
-    let choices = match items["anyOf"].as_array() {
-        Some(choices) if says_only(items, "anyOf") => choices.as_slice(),
-        _ => std::slice::from_ref(items),
-    };
-    if choices.iter().any(accepts_all) {
+    let exact: HashSet<&Value> = choices(items).iter().chain([items]).collect();
+    if exact.iter().any(|choice| accepts_all(choice)) {
         return true;
     }
-    let exact: HashSet<&Value> = choices.iter().collect();
-    let types = choices.iter().filter(|choice| says_only(choice, "type"));
-    let types: HashSet<&Value> = types.map(|choice| &choice["type"]).collect();
+    let types: Vec<_> = exact
+        .iter()
+        .filter(|choice| says_only(choice, "type"))
+        .collect();
+    let admits = |member: &Value| {
+        member == false
+            || exact.contains(member)
+            || types
+                .iter()
+                .any(|wide| type_covers(&wide["type"], &member["type"]))
+    };
     walk::is_schema(items)
-        && members.iter().all(|member| {
-            member == false
-                || exact.contains(member)
-                || types.iter().any(|wide| type_covers(wide, &member["type"]))
-        })
+        && members
+            .iter()
+            .all(|member| admits(member) || choices(member).iter().all(admits))
+}
+
+/// The members of a bare `anyOf`, or else `schema` alone.
+fn choices(schema: &Value) -> &[Value] {
+    match schema["anyOf"].as_array() {
+        Some(choices) if says_only(schema, "anyOf") => choices,
+        _ => std::slice::from_ref(schema),
+    }
 }
 
 /// Whether `child`, which `step` leads to, has the shape that carries a portable tuple's typed tail.
