@@ -1,1 +1,90 @@
 //! Mends the tools of an existing rmcp server.
+
+mod advertised;
+mod cache;
+mod call;
+mod forward;
+
+use crate::convert::{Dialect, Label, Options};
+
+/// Any rmcp [`ServerHandler`](rmcp::ServerHandler), with its tool schemas converted to 2020-12 and its tools' panics
+/// turned into `isError` results. Everything else passes through.
+///
+/// ```no_run
+/// use rmcp::ServiceExt;
+/// use tooldef::patch::Patched;
+/// # struct MyServer;
+/// # impl rmcp::ServerHandler for MyServer {}
+///
+/// # async fn serve() -> Result<(), Box<dyn std::error::Error>> {
+/// let server = Patched::new(MyServer).portable().check_arguments().check_results();
+/// server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+/// # Ok(())
+/// # }
+/// ```
+///
+/// Wrapping costs nothing, so it can happen in an HTTP service's factory: conversions and validators are kept for
+/// the process, and are made again only when a schema changes. A schema that cannot be converted is served as it
+/// was, with a warning through `tracing`.
+#[derive(Clone, Debug)]
+#[must_use = "a server does nothing until it is served"]
+pub struct Patched<H> {
+    inner: H,
+    options: Options,
+    checks_arguments: bool,
+    checks_results: bool,
+}
+
+impl<H> Patched<H> {
+    /// Wraps `server`. Schemas that are valid 2020-12 stay as they are, and calls are not checked.
+    pub fn new(server: H) -> Self {
+        Self {
+            inner: server,
+            options: Options::default(),
+            checks_arguments: false,
+            checks_results: false,
+        }
+    }
+
+    /// Sets which schemas carry `$schema`, whether or not they need converting.
+    pub fn label(mut self, label: Label) -> Self {
+        self.options.label = Some(label);
+        self
+    }
+
+    /// Reads schemas that claim 2020-12, or nothing, as `dialect`.
+    pub fn read_as(mut self, dialect: Dialect) -> Self {
+        self.options.from = Some(dialect);
+        self
+    }
+
+    /// Also applies the rewrites that suit more clients and keep a schema's meaning, such as inlining references and
+    /// dropping formats like `uint32`.
+    pub fn portable(mut self) -> Self {
+        self.options.portable = true;
+        self
+    }
+
+    /// Answers arguments that break the advertised input schema with an `isError` result that lists the faults. The
+    /// tool does not run. Formats are not checked.
+    ///
+    /// The schema comes from the server's `get_tool` or, if that does not know the tool, from its `list_tools`.
+    pub fn check_arguments(mut self) -> Self {
+        self.checks_arguments = true;
+        self
+    }
+
+    /// Replaces a result that breaks the advertised output schema with an `isError` result that lists the faults.
+    /// Formats are not checked, nor is a result that arrives later, through a task.
+    ///
+    /// An error result loses a `structuredContent` that breaks the schema, for which some clients would hide the error.
+    pub fn check_results(mut self) -> Self {
+        self.checks_results = true;
+        self
+    }
+
+    /// The wrapped server.
+    pub fn inner(&self) -> &H {
+        &self.inner
+    }
+}

@@ -1,0 +1,83 @@
+//! A tool's schemas as the wrapper advertises them, with their validators.
+
+use crate::call::faults::{self, Fault};
+use crate::convert::{self, Dialect, Options, Side};
+use jsonschema::{Draft, Validator};
+use rmcp::model::{JsonObject, Tool};
+use serde_json::{Value, json};
+use std::sync::{Arc, OnceLock};
+
+pub(super) struct Advertised {
+    pub(super) input: Schema,
+    pub(super) output: Option<Schema>,
+}
+
+impl Advertised {
+    pub(super) fn new(tool: &Tool, options: &Options) -> Self {
+        let name = &*tool.name;
+        let mut json = json!({"name": name});
+        json[Side::Input.field()] = (*tool.input_schema).clone().into();
+        if let Some(output) = &tool.output_schema {
+            json[Side::Output.field()] = (**output).clone().into();
+        }
+        let outcome = convert::convert_tool(&mut json, options);
+        for note in &outcome.failures {
+            tracing::warn!(tool = name, %note, "a schema cannot be converted, and is served as it was");
+        }
+        for note in &outcome.warnings {
+            tracing::warn!(tool = name, %note, "a converted schema may not suit every client");
+        }
+        for note in &outcome.ambiguities {
+            tracing::debug!(tool = name, %note, "an ambiguous schema is taken to be 2020-12");
+        }
+        let mut schema = |side: Side, original: &Arc<JsonObject>| Schema {
+            json: match json[side.field()].take() {
+                Value::Object(converted) if outcome.changed => Arc::new(converted),
+                _ => original.clone(),
+            },
+            checker: OnceLock::new(),
+        };
+        Self {
+            input: schema(Side::Input, &tool.input_schema),
+            output: (tool.output_schema.as_ref()).map(|output| schema(Side::Output, output)),
+        }
+    }
+
+    /// Puts these schemas in place of the tool's own.
+    pub(super) fn apply(&self, tool: &mut Tool) {
+        tool.input_schema = self.input.json.clone();
+        tool.output_schema = self.output.as_ref().map(|output| output.json.clone());
+    }
+}
+
+pub(super) struct Schema {
+    json: Arc<JsonObject>,
+    /// Built for the first check, and `None` if it cannot be.
+    checker: OnceLock<Option<(Value, Validator)>>,
+}
+
+impl Schema {
+    /// What is wrong with `value`. A schema that no validator can read finds nothing: its tool keeps working.
+    pub(super) fn faults(&self, tool: &str, value: &Value) -> Vec<Fault> {
+        match self.checker.get_or_init(|| self.build(tool)) {
+            Some((schema, validator)) if !validator.is_valid(value) => {
+                faults::find(schema, validator, value)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn build(&self, tool: &str) -> Option<(Value, Validator)> {
+        let schema = Value::Object((*self.json).clone());
+        // Another crate in the build may have turned on the validator's fetching of references.
+        let mut options = jsonschema::options()
+            .offline()
+            .should_validate_formats(false);
+        if Dialect::of(&schema) == Some(Dialect::Draft2020_12) {
+            options = options.with_draft(Draft::Draft202012);
+        }
+        let validator = (options.build(&schema))
+            .inspect_err(|error| tracing::warn!(tool, %error, "a schema cannot be read, so nothing is checked against it"));
+        Some((schema, validator.ok()?))
+    }
+}

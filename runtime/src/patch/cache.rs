@@ -1,0 +1,123 @@
+//! Keeps each tool's conversion for the process, as an HTTP service builds a new handler for every request.
+//!
+//! An entry is found by what it was made from, so a changed tool, or another server's tool of the same name, never
+//! gets a stale one.
+
+use super::advertised::Advertised;
+use crate::convert::Options;
+use rmcp::model::{JsonObject, Tool};
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+
+/// How many conversions are kept. A server that makes up schemas for ever starts afresh each time it gets here.
+const CAPACITY: usize = 16_384;
+
+/// How many of them may share a tool's name. Each costs a comparison on every call.
+const PER_NAME: usize = 16;
+
+static CACHE: LazyLock<RwLock<Cache>> = LazyLock::new(RwLock::default);
+
+/// What the wrapper advertises for `tool`.
+pub(super) fn advertised(tool: &Tool, options: &Options) -> Arc<Advertised> {
+    // No step of an update leaves the cache unsound, so a poisoned lock is as good as any.
+    let found = CACHE
+        .read()
+        .unwrap_or_else(PoisonError::into_inner)
+        .find(tool, options);
+    found.unwrap_or_else(|| {
+        let advertised = Arc::new(Advertised::new(tool, options));
+        let mut cache = CACHE.write().unwrap_or_else(PoisonError::into_inner);
+        cache.insert(tool, options, advertised.clone());
+        advertised
+    })
+}
+
+#[derive(Default)]
+struct Cache {
+    /// The oldest entry of a name comes first.
+    by_name: HashMap<String, Vec<Entry>>,
+    entries: usize,
+}
+
+struct Entry {
+    input: Arc<JsonObject>,
+    output: Option<Arc<JsonObject>>,
+    options: Options,
+    advertised: Arc<Advertised>,
+}
+
+impl Cache {
+    fn find(&self, tool: &Tool, options: &Options) -> Option<Arc<Advertised>> {
+        // `Arc` compares addresses first, and stock tools share theirs between routers.
+        let fits = |entry: &&Entry| {
+            entry.options == *options
+                && entry.input == tool.input_schema
+                && entry.output == tool.output_schema
+        };
+        let entry = self.by_name.get(&*tool.name)?.iter().rfind(fits)?;
+        Some(entry.advertised.clone())
+    }
+
+    fn insert(&mut self, tool: &Tool, options: &Options, advertised: Arc<Advertised>) {
+        if self.entries == CAPACITY {
+            *self = Self::default();
+        }
+        let entries = self.by_name.entry(tool.name.to_string()).or_default();
+        if entries.len() == PER_NAME {
+            entries.remove(0);
+        } else {
+            self.entries += 1;
+        }
+        entries.push(Entry {
+            input: tool.input_schema.clone(),
+            output: tool.output_schema.clone(),
+            options: *options,
+            advertised,
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tool(name: &str, title: usize) -> Tool {
+        let schema = JsonObject::from_iter([("title".to_owned(), title.to_string().into())]);
+        Tool::new(name.to_owned(), "", schema)
+    }
+
+    #[test]
+    fn an_equal_tool_shares_its_conversion_and_a_changed_one_does_not() {
+        let options = Options::default();
+        let first = advertised(&tool("cached", 1), &options);
+        assert!(!Arc::ptr_eq(
+            &first,
+            &advertised(&tool("cached", 2), &options)
+        ));
+        let portable = Options {
+            portable: true,
+            ..options
+        };
+        assert!(!Arc::ptr_eq(
+            &first,
+            &advertised(&tool("cached", 1), &portable)
+        ));
+        assert!(Arc::ptr_eq(
+            &first,
+            &advertised(&tool("cached", 1), &options)
+        ));
+    }
+
+    #[test]
+    fn endless_new_tools_stay_within_the_capacity() {
+        let (mut cache, options) = (Cache::default(), Options::default());
+        let any = Arc::new(Advertised::new(&tool("any", 0), &options));
+        for number in 0..CAPACITY + 100 {
+            cache.insert(&tool(&number.to_string(), 0), &options, any.clone());
+            cache.insert(&tool("changing", number), &options, any.clone());
+        }
+        let kept: usize = cache.by_name.values().map(Vec::len).sum();
+        assert!(kept == cache.entries && kept <= CAPACITY);
+        assert_eq!(cache.by_name["changing"].len(), PER_NAME);
+    }
+}
