@@ -1,0 +1,159 @@
+//! A broken rule, at one place in one tool.
+
+use super::{Client, Effect, Harm, Place, Rule, Severity};
+use std::borrow::Cow;
+use std::fmt;
+
+/// A broken rule, at one place in one tool. Its texts quote the tool, so escape them before they reach a terminal.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// The tool's name. A tool without one is called by its place in the list: `#1` is the first.
+    pub tool: String,
+    /// The tool's place in the list, from 0.
+    pub index: usize,
+    /// The JSON pointer of the fault, inside the tool.
+    pub pointer: String,
+    /// The rule.
+    pub rule: &'static Rule,
+    /// What is wrong here.
+    pub message: String,
+    /// What to do about it.
+    pub fix: Cow<'static, str>,
+    /// The harm to each chosen client that is hurt, in the order of [`Client::ALL`]. It is never empty.
+    pub harms: Vec<Harm>,
+}
+
+impl Finding {
+    /// The weight of the worst harm.
+    pub fn severity(&self) -> Severity {
+        let severities = self.harms.iter().map(|harm| harm.effect.severity());
+        severities.max().unwrap_or(Severity::Warning)
+    }
+
+    /// The chosen clients that are hurt.
+    pub fn clients(&self) -> impl Iterator<Item = Client> {
+        self.harms.iter().map(|harm| harm.client)
+    }
+
+    /// Replaces the rule's general fix.
+    pub(super) fn fix(&mut self, fix: impl Into<Cow<'static, str>>) -> &mut Self {
+        self.fix = fix.into();
+        self
+    }
+
+    /// Keeps the harm to those clients alone that this instance of the fault hurts.
+    pub(super) fn only(&mut self, hurt: impl Fn(Client) -> bool) -> &mut Self {
+        self.harms.retain(|harm| hurt(harm.client));
+        self
+    }
+
+    /// Says that this instance of the fault costs `client` less than the table's worst case.
+    pub(super) fn at_most(&mut self, client: Client, effect: Effect) -> &mut Self {
+        for harm in self.harms.iter_mut().filter(|harm| harm.client == client) {
+            harm.effect = harm.effect.min(effect);
+        }
+        self
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            tool,
+            pointer,
+            message,
+            fix,
+            ..
+        } = self;
+        let clients: Vec<_> = self.clients().map(Client::name).collect();
+        let at = if pointer.is_empty() { "" } else { " at " };
+        writeln!(
+            f,
+            "tool `{tool}`{at}{pointer}: {message} [{}]",
+            self.rule.name
+        )?;
+        write!(f, "  hurts: {}\n  fix: {fix}", clients.join(", "))
+    }
+}
+
+/// Gathers the findings of one tool.
+pub(super) struct Findings<'a> {
+    tool: String,
+    index: usize,
+    clients: &'a [Client],
+    found: Vec<Finding>,
+}
+
+impl<'a> Findings<'a> {
+    pub(super) fn new(tool: &serde_json::Value, index: usize, clients: &'a [Client]) -> Self {
+        let name = tool["name"].as_str().filter(|name| !name.is_empty());
+        Self {
+            tool: name.map_or_else(|| format!("#{}", index + 1), str::to_owned),
+            index,
+            clients,
+            found: Vec::new(),
+        }
+    }
+
+    /// Whether `client` is among the chosen.
+    pub(super) fn wants(&self, client: Client) -> bool {
+        self.clients.contains(&client)
+    }
+
+    /// Records a fault. The table says whom it hurts at `pointer`, so a check need not know.
+    pub(super) fn add(
+        &mut self,
+        rule: &'static Rule,
+        pointer: impl Into<String>,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        let pointer = pointer.into();
+        let applies = |harm: &&Harm| self.wants(harm.client) && holds(harm.place, &pointer);
+        let mut harms: Vec<_> = rule.harms.iter().filter(applies).copied().collect();
+        harms.sort_by_key(|harm| (harm.client, std::cmp::Reverse(harm.effect)));
+        harms.dedup_by_key(|harm| harm.client);
+        let at = self.found.len();
+        self.found.push(Finding {
+            tool: self.tool.clone(),
+            index: self.index,
+            pointer,
+            rule,
+            message: message.into(),
+            fix: rule.fix.into(),
+            harms,
+        });
+        &mut self.found[at]
+    }
+
+    /// The findings that hurt a chosen client.
+    pub(super) fn finish(self) -> impl Iterator<Item = Finding> + use<> {
+        self.found
+            .into_iter()
+            .filter(|finding| !finding.harms.is_empty())
+    }
+}
+
+fn holds(place: Place, pointer: &str) -> bool {
+    match place {
+        Place::Anywhere => true,
+        Place::Input => pointer.starts_with("/inputSchema"),
+        Place::Output => pointer.starts_with("/outputSchema"),
+        Place::InputOutline => {
+            let tokens: Vec<_> = pointer.splitn(5, '/').collect();
+            matches!(
+                tokens[..],
+                [_, "inputSchema", "properties" | "required"]
+                    | [_, "inputSchema", "properties" | "required", _]
+            )
+        }
+    }
+}
+
+/// A piece of a tool in backticks, cut to a length that a message can carry.
+pub(super) fn quote(text: impl fmt::Display) -> String {
+    let text = text.to_string();
+    match text.char_indices().nth(80) {
+        Some((end, _)) => format!("`{}...`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}

@@ -1,0 +1,126 @@
+//! What a row of the rule table holds.
+
+use super::Client;
+
+/// One thing that clients refuse.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Rule {
+    /// The stable name, in kebab case.
+    pub name: &'static str,
+    /// What sets it off, as one clause.
+    pub summary: &'static str,
+    /// Why that hurts.
+    pub reason: &'static str,
+    /// What to do about it.
+    pub fix: &'static str,
+    /// Whom it hurts, and how.
+    pub harms: &'static [Harm],
+    /// The addresses of the reports and documents behind it.
+    pub sources: &'static [&'static str],
+}
+
+/// What one client loses when a rule is broken in one place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Harm {
+    /// Where the fault has to be.
+    pub place: Place,
+    /// Who is hurt.
+    pub client: Client,
+    /// What is lost.
+    pub effect: Effect,
+    /// How that is known.
+    pub evidence: Evidence,
+}
+
+/// A part of a tool's definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Any part.
+    Anywhere,
+    /// The input schema, at any depth.
+    Input,
+    /// The input schema's own `properties` and `required`, which is as far as the SDKs read it.
+    InputOutline,
+    /// The output schema, at any depth.
+    Output,
+}
+
+/// What a client loses, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// Current builds accept it; older ones do not.
+    OldBuilds,
+    /// It is accepted, with meaning lost or warnings logged.
+    Degraded,
+    /// The tool is listed, but its calls fail.
+    Call,
+    /// The tool is dropped.
+    Tool,
+    /// Every tool of the server is lost.
+    List,
+    /// The model API refuses the request, and with it every tool of every server.
+    Request,
+}
+
+/// How a harm is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// The official clients were run.
+    Measured,
+    /// A specification or the vendor's manual says so.
+    Documented,
+    /// It rests on bug reports or on the client's source, and the client may have changed since.
+    Reported,
+}
+
+/// Whether a finding fails a check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// It only degrades, or hurts only old builds.
+    Warning,
+    /// It loses a call, a tool or the list.
+    Error,
+}
+
+impl Effect {
+    /// How much the effect weighs.
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::OldBuilds | Self::Degraded => Severity::Warning,
+            Self::Call | Self::Tool | Self::List | Self::Request => Severity::Error,
+        }
+    }
+
+    /// The effect in a few words.
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::OldBuilds => "old builds only",
+            Self::Degraded => "degraded",
+            Self::Call => "calls fail",
+            Self::Tool => "tool dropped",
+            Self::List => "all tools lost",
+            Self::Request => "request refused",
+        }
+    }
+}
+
+impl Evidence {
+    /// The word for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Measured => "measured",
+            Self::Documented => "documented",
+            Self::Reported => "reported",
+        }
+    }
+}
+
+impl Severity {
+    /// `error` or `warning`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
