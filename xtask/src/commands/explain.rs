@@ -1,11 +1,48 @@
-//! `tooldef explain`.
+//! `tooldef explain`: prints a client rule's reason, sources and fix.
 
 use crate::error::Error;
+use crate::lint::{self, manual};
+use crate::output;
+use serde_json::json;
 use std::process::ExitCode;
+use tooldef::__private::rules::RULES;
 
+/// Give the reason, sources and fix of a lint rule
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Examples:
+  tooldef explain
+  tooldef explain output-dialect")]
+pub(crate) struct Args {
+    /// The rule's name, as a finding gives it; without one, all rules are listed
+    rule: Option<String>,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
 
-pub(crate) fn run(_: Args) -> Result<ExitCode, Error> {
-    Err(Error::new("`explain` is not built yet"))
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// One JSON document
+    Json,
+    /// As in the manual
+    Markdown,
+}
+
+pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
+    let rule = args.rule.as_deref().map(lint::rule_named).transpose()?;
+    match (args.format, rule) {
+        (Format::Text, Some(rule)) => output::print(&manual::text(rule)),
+        (Format::Text, None) => output::print(&manual::overview()),
+        (Format::Markdown, Some(rule)) => output::print(&manual::markdown(rule)),
+        (Format::Markdown, None) => output::print(&manual::page()),
+        (Format::Json, Some(rule)) => output::print_json(&manual::json(rule)),
+        (Format::Json, None) => {
+            let rules: Vec<_> = RULES.iter().map(|rule| manual::json(rule)).collect();
+            output::print_json(&json!({"rules": rules}))
+        }
+    }?;
+    Ok(ExitCode::SUCCESS)
 }

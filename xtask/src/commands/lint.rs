@@ -1,11 +1,39 @@
-//! `tooldef lint`.
+//! `tooldef lint`: says what clients would refuse in a server's tools.
 
 use crate::error::Error;
+use crate::lint::{LintArgs, Report};
+use crate::output::{self, Format};
+use crate::source::SourceArgs;
 use std::process::ExitCode;
 
+/// Find what clients would refuse in a server's tools
+///
+/// Exits 1 on a finding that loses a call, a tool or the whole list. With no source, it checks the servers that the
+/// settings name.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Examples:
+  tooldef lint tools.json
+  tooldef lint --client gemini --client claude -- node server.js
+  tooldef lint --deny-warnings --format github --url http://localhost:3000/mcp")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    lint: LintArgs,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    source: SourceArgs,
+}
 
-pub(crate) fn run(_: Args) -> Result<ExitCode, Error> {
-    Err(Error::new("`lint` is not built yet"))
+pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
+    let settings = args.source.settings()?;
+    let policy = args.lint.policy(&settings)?;
+    let lists = args.source.read_all(&settings)?;
+    let report = Report::new(policy, &lists);
+    match args.format {
+        Format::Text => output::print(&report.text())?,
+        Format::Json => output::print_json(&report.json())?,
+        Format::Github => output::print(&report.github())?,
+    }
+    Ok(output::exit_code(!report.failed()))
 }

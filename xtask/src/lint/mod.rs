@@ -1,1 +1,97 @@
-//! Reports what the client rules find in a tool list.
+//! Applies the client rules to tool lists, as the flags and settings choose, and reports what they find.
+
+mod github;
+mod group;
+mod json;
+pub(crate) mod manual;
+mod policy;
+mod text;
+
+pub(crate) use policy::{LintArgs, Policy, rule_named};
+
+use crate::source::ToolList;
+use tooldef::__private::rules::{self, Client, Effect, Finding, Severity};
+
+/// The findings of one run.
+pub(crate) struct Report<'a> {
+    policy: Policy,
+    lists: Vec<Linted<'a>>,
+}
+
+/// The findings of one tool list.
+struct Linted<'a> {
+    list: &'a ToolList,
+    findings: Vec<Finding>,
+    /// How many more the settings allow.
+    allowed: usize,
+    /// One for each chosen client.
+    usable: Vec<Usable>,
+}
+
+/// How many of a list's tools one client can use. Allowing a rule does not change what the client does.
+struct Usable {
+    client: Client,
+    tools: usize,
+    /// A finding that costs the client every tool: the tool's name and the rule's.
+    all_lost_to: Option<(String, &'static str)>,
+}
+
+impl<'a> Report<'a> {
+    pub(crate) fn new(policy: Policy, lists: &'a [ToolList]) -> Self {
+        let lint = |list: &'a ToolList| {
+            let mut findings = rules::check_list(&list.tools, &policy.clients);
+            let count = |client: &Client| Usable::count(*client, list.tools.len(), &findings);
+            let usable = policy.clients.iter().map(count).collect();
+            let found = findings.len();
+            findings.retain(|finding| !policy.allows(finding));
+            Linted {
+                list,
+                allowed: found - findings.len(),
+                findings,
+                usable,
+            }
+        };
+        Self {
+            lists: lists.iter().map(lint).collect(),
+            policy,
+        }
+    }
+
+    /// Whether the exit code is 1.
+    pub(crate) fn failed(&self) -> bool {
+        let fails =
+            |finding: &Finding| self.policy.deny_warnings || finding.severity() == Severity::Error;
+        self.lists
+            .iter()
+            .any(|linted| linted.findings.iter().any(fails))
+    }
+}
+
+impl Usable {
+    fn count(client: Client, tools: usize, findings: &[Finding]) -> Self {
+        let mut lost = vec![false; tools];
+        for finding in findings {
+            match finding
+                .harms
+                .iter()
+                .find(|harm| harm.client == client)
+                .map(|harm| harm.effect)
+            {
+                Some(Effect::List | Effect::Request) => {
+                    return Self {
+                        client,
+                        tools: 0,
+                        all_lost_to: Some((finding.tool.clone(), finding.rule.name)),
+                    };
+                }
+                Some(Effect::Call | Effect::Tool) => lost[finding.index] = true,
+                Some(Effect::OldBuilds | Effect::Degraded) | None => {}
+            }
+        }
+        Self {
+            client,
+            tools: lost.iter().filter(|lost| !**lost).count(),
+            all_lost_to: None,
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The report for GitHub Actions: an annotation for each finding.
+
+use super::{Report, group};
+use crate::output::{Annotation, Level};
+use std::cmp::Reverse;
+use tooldef::__private::rules::Severity;
+
+impl Report<'_> {
+    /// The annotations, errors first, as GitHub shows only the first few. The summary follows, for the log.
+    pub(crate) fn github(&self) -> String {
+        let mut text = String::new();
+        for linted in &self.lists {
+            let mut findings: Vec<_> = linted.findings.iter().collect();
+            findings.sort_by_key(|finding| Reverse(finding.severity()));
+            for finding in findings {
+                let (tool, pointer) = (&finding.tool, &finding.pointer);
+                let mut place = format!("{tool} {pointer}");
+                if self.lists.len() > 1 {
+                    place = format!("{}: {place}", linted.list.name);
+                }
+                let harms = group::harms(finding.harms.iter().copied());
+                let annotation = Annotation {
+                    level: if finding.severity() == Severity::Error {
+                        Level::Error
+                    } else {
+                        Level::Warning
+                    },
+                    title: &format!("{} in {tool}", finding.rule.name),
+                    message: &format!(
+                        "{}: {}\nhurts: {harms}\nfix: {}",
+                        place.trim_end(),
+                        finding.message,
+                        finding.fix
+                    ),
+                    location: linted.list.locate(tool, pointer),
+                };
+                text += &format!("{annotation}\n");
+            }
+            text += &self.summary(linted);
+        }
+        text
+    }
+}

@@ -1,0 +1,74 @@
+//! The report for machines. Fields may be added, but none is ever renamed or removed.
+
+use super::Report;
+use serde::Serialize;
+
+/// The whole report.
+#[derive(Serialize)]
+pub(crate) struct Json<'a> {
+    pub(crate) findings: Vec<Finding<'a>>,
+    pub(crate) usable: Vec<Usable<'a>>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Finding<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server: Option<&'a str>,
+    tool: &'a str,
+    pointer: &'a str,
+    rule: &'static str,
+    severity: &'static str,
+    clients: Vec<&'static str>,
+    message: &'a str,
+    fix: &'a str,
+    /// The strongest among the clients.
+    evidence: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Usable<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server: Option<&'a str>,
+    client: &'static str,
+    tools: usize,
+    total: usize,
+}
+
+impl Report<'_> {
+    /// The report as one JSON object. With several lists, each entry names its server.
+    pub(crate) fn json(&self) -> Json<'_> {
+        let mut json = Json {
+            findings: Vec::new(),
+            usable: Vec::new(),
+        };
+        for linted in &self.lists {
+            let server = (self.lists.len() > 1).then_some(linted.list.name.as_str());
+            json.findings.extend(linted.findings.iter().map(|finding| {
+                Finding {
+                    server,
+                    tool: &finding.tool,
+                    pointer: &finding.pointer,
+                    rule: finding.rule.name,
+                    severity: finding.severity().name(),
+                    clients: finding.clients().map(|client| client.name()).collect(),
+                    message: &finding.message,
+                    fix: &finding.fix,
+                    evidence: finding
+                        .harms
+                        .iter()
+                        .map(|harm| harm.evidence)
+                        .min()
+                        .map(|evidence| evidence.name()),
+                }
+            }));
+            json.usable
+                .extend(linted.usable.iter().map(|usable| Usable {
+                    server,
+                    client: usable.client.name(),
+                    tools: usable.tools,
+                    total: linted.list.tools.len(),
+                }));
+        }
+        json
+    }
+}
