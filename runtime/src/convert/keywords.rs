@@ -160,13 +160,16 @@ pub(super) fn judges(keyword: &str) -> bool {
     }
 }
 
+/// Whether some validator may refuse a value for `keyword`, or for what it refers to.
+pub(super) fn constrains(keyword: &str) -> bool {
+    judges(keyword) || keyword == "$ref" || keyword == "format"
+}
+
 /// Whether `schema` plainly accepts every value.
 pub(super) fn accepts_all(schema: &Value) -> bool {
     match schema {
         Value::Bool(accepts) => *accepts,
-        Value::Object(keywords) => !keywords
-            .keys()
-            .any(|keyword| judges(keyword) || keyword == "$ref" || keyword == "format"),
+        Value::Object(keywords) => !keywords.keys().any(|keyword| constrains(keyword)),
         _ => false,
     }
 }

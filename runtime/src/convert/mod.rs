@@ -1,5 +1,6 @@
 //! Converts draft-04, -06 and -07 schemas to 2020-12, so that every value keeps its verdict.
 
+mod covers;
 mod decide;
 mod dialect;
 mod differences;
@@ -9,7 +10,7 @@ mod looser;
 mod outcome;
 pub(crate) mod references;
 mod rewrite;
-mod tuple;
+pub(crate) mod tuple;
 
 pub use dialect::Dialect;
 pub use label::Label;
@@ -20,6 +21,7 @@ pub use {
     differences::dialect_differences,
     label::Side,
     outcome::{Note, Outcome, Status},
+    references::{References, Target, Unresolved},
     tuple::is_portable_tuple,
 };
 
@@ -59,19 +61,43 @@ pub fn convert_schema(schema: &mut Value, side: Side, options: &Options) -> Outc
     outcome
 }
 
-/// Converts a tool's two schemas in place, each on its own, and touches no other field.
+/// Converts a tool's two schemas in place, each on its own.
 ///
 /// The outcome's pointers start at the tool, and its status is the graver of the two.
 #[doc(hidden)]
 pub fn convert_tool(tool: &mut Value, options: &Options) -> Outcome {
-    let mut outcome = Outcome::default();
-    for side in Side::BOTH {
-        if let Some(schema) = tool
-            .get_mut(side.field())
-            .filter(|schema| !schema.is_null())
-        {
-            outcome.absorb(side, convert_schema(schema, side, options));
-        }
+    let mut outcomes = Side::BOTH.map(|side| match tool.get_mut(side.field()) {
+        Some(schema) if !schema.is_null() => (side, convert_schema(schema, side, options)),
+        _ => (side, Outcome::default()),
+    });
+    let mut whole = Outcome::default();
+    if options.portable {
+        whole.changed = make_portable(tool, &mut outcomes);
     }
-    outcome
+    for (side, outcome) in outcomes {
+        whole.absorb(side, outcome);
+    }
+    whole
+}
+
+/// Applies the portable rewrites to all but the schemas that could not be converted, which stay as they were.
+fn make_portable(tool: &mut Value, outcomes: &mut [(Side, Outcome)]) -> bool {
+    let failed = outcomes
+        .iter()
+        .filter(|(_, outcome)| outcome.status == Status::Failed);
+    let set_aside: Vec<_> = failed
+        .map(|(side, _)| (side.field(), tool[side.field()].take()))
+        .collect();
+    let changed = crate::rules::make_portable(tool);
+    for (field, schema) in set_aside {
+        tool[field] = schema;
+    }
+    // Inlining moves the places that warnings point at.
+    for (side, outcome) in outcomes
+        .iter_mut()
+        .filter(|(_, outcome)| !outcome.warnings.is_empty())
+    {
+        outcome.warnings = looser::risks(&tool[side.field()]);
+    }
+    changed
 }

@@ -22,28 +22,32 @@ impl Place {
 
 /// What a reference points at.
 #[derive(Clone, Debug)]
-pub(crate) struct Target<'a> {
-    pub(crate) schema: &'a Value,
+pub struct Target<'a> {
+    /// The schema there.
+    pub schema: &'a Value,
     /// From the document's root.
-    pub(crate) pointer: String,
+    pub pointer: String,
 }
 
 /// Why a reference has no target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Unresolved {
+pub enum Unresolved {
+    /// It names another document.
     Outside,
+    /// This document has no schema there.
     Dangling,
 }
 
 /// The references of one document.
-pub(crate) struct References<'a> {
+pub struct References<'a> {
     root: Place,
     by_holder: HashMap<Place, Result<Target<'a>, Unresolved>>,
     targets: HashSet<Place>,
 }
 
 impl<'a> References<'a> {
-    pub(crate) fn new(root: &'a Value, dialect: Dialect) -> Self {
+    /// Resolves the references in `root`. Lookups go by address, so they take values borrowed from it.
+    pub fn new(root: &'a Value, dialect: Dialect) -> Self {
         let mut scan = Scan {
             dialect,
             named: HashMap::new(),
@@ -73,13 +77,13 @@ impl<'a> References<'a> {
     }
 
     /// Where the `$ref` of `holder` leads; `None` if it has none.
-    pub(crate) fn lookup(&self, holder: &Value) -> Option<Result<&Target<'a>, Unresolved>> {
+    pub fn lookup(&self, holder: &Value) -> Option<Result<&Target<'a>, Unresolved>> {
         let found = self.by_holder.get(&Place::of(holder))?;
         Some(found.as_ref().map_err(|unresolved| *unresolved))
     }
 
     /// What the `$ref` of `holder` points at, if it has one that resolves.
-    pub(crate) fn target(&self, holder: &Value) -> Option<&Target<'a>> {
+    pub fn target(&self, holder: &Value) -> Option<&Target<'a>> {
         self.lookup(holder)?.ok()
     }
 

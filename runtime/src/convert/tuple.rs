@@ -3,13 +3,17 @@
 //! Such a client ignores `prefixItems` and holds every element against `items`, so `items` has to admit the members
 //! too. What it can then no longer say moves to `maxItems`, or to `unevaluatedItems` in an `allOf`.
 
-use super::keywords::{accepts_all, judges, type_covers};
+use super::covers::covers;
+use super::keywords::{accepts_all, constrains};
 use crate::schema::walk::{self, Slot, Step};
 use serde_json::{Value, json};
 use std::collections::HashSet;
 
 /// The union copies its members, so tuples within tuples would double at each level. Past this many it is `{}`.
 const MAX_COPIED_LEVELS: usize = 3;
+
+/// How many of a union's choices a member is compared with, if it equals none. This keeps the work linear.
+const MAX_COMPARED: usize = 64;
 
 /// Whether `schema` has `prefixItems`, and an `items` that admits every one of those members.
 pub fn is_portable_tuple(schema: &Value) -> bool {
@@ -18,19 +22,11 @@ pub fn is_portable_tuple(schema: &Value) -> bool {
         return false;
     };
     let exact: HashSet<&Value> = choices(items).iter().chain([items]).collect();
-    if exact.iter().any(|choice| accepts_all(choice)) {
-        return true;
-    }
-    let types: Vec<_> = exact
-        .iter()
-        .filter(|choice| says_only(choice, "type"))
-        .collect();
     let admits = |member: &Value| {
         member == false
             || exact.contains(member)
-            || types
-                .iter()
-                .any(|wide| type_covers(&wide["type"], &member["type"]))
+            || (choices(items).iter().take(MAX_COMPARED))
+                .any(|choice| accepts_all(choice) || covers(choice, member))
     };
     walk::is_schema(items)
         && members
@@ -65,12 +61,12 @@ pub(super) fn is_tail(parent: &Value, step: Step<'_>, child: &Value) -> bool {
 }
 
 /// The `allOf` member that holds the elements after the first `length` against `tail`.
-pub(super) fn tail(length: usize, tail: Value) -> Value {
+pub(crate) fn tail(length: usize, tail: Value) -> Value {
     json!({"prefixItems": vec![json!({}); length], "unevaluatedItems": tail})
 }
 
 /// The `items` that admits each of `choices`.
-pub(super) fn union<'a>(choices: impl Iterator<Item = &'a Value>) -> Value {
+pub(crate) fn union<'a>(choices: impl Iterator<Item = &'a Value>) -> Value {
     let mut seen = HashSet::new();
     let choices: Vec<&Value> = choices
         .filter(|choice| *choice != false && seen.insert(*choice))
@@ -101,8 +97,7 @@ fn nests(schema: &Value, levels: usize) -> bool {
 
 /// Whether `keyword` is all that `schema` asks of a value.
 fn says_only(schema: &Value, keyword: &str) -> bool {
-    let other =
-        |name: &String| name != keyword && (judges(name) || name == "$ref" || name == "format");
+    let other = |name: &String| name != keyword && constrains(name);
     schema
         .as_object()
         .is_some_and(|keywords| keywords.contains_key(keyword) && !keywords.keys().any(other))

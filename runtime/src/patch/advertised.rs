@@ -5,17 +5,20 @@ use crate::convert::{self, Dialect, Options, Side};
 use jsonschema::{Draft, Validator};
 use rmcp::model::{JsonObject, Tool};
 use serde_json::{Value, json};
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 pub(super) struct Advertised {
     pub(super) input: Schema,
     pub(super) output: Option<Schema>,
+    /// The portable rewrites drop an empty one.
+    description: Option<Cow<'static, str>>,
 }
 
 impl Advertised {
     pub(super) fn new(tool: &Tool, options: &Options) -> Self {
         let name = &*tool.name;
-        let mut json = json!({"name": name});
+        let mut json = json!({"name": name, "description": tool.description});
         json[Side::Input.field()] = (*tool.input_schema).clone().into();
         if let Some(output) = &tool.output_schema {
             json[Side::Output.field()] = (**output).clone().into();
@@ -30,6 +33,7 @@ impl Advertised {
         for note in &outcome.ambiguities {
             tracing::debug!(tool = name, %note, "an ambiguous schema is taken to be 2020-12");
         }
+        let description = json.get("description").and(tool.description.clone());
         let mut schema = |side: Side, original: &Arc<JsonObject>| Schema {
             json: match json[side.field()].take() {
                 Value::Object(converted) if outcome.changed => Arc::new(converted),
@@ -38,13 +42,15 @@ impl Advertised {
             checker: OnceLock::new(),
         };
         Self {
+            description,
             input: schema(Side::Input, &tool.input_schema),
             output: (tool.output_schema.as_ref()).map(|output| schema(Side::Output, output)),
         }
     }
 
-    /// Puts these schemas in place of the tool's own.
+    /// Puts these fields in place of the tool's own.
     pub(super) fn apply(&self, tool: &mut Tool) {
+        tool.description.clone_from(&self.description);
         tool.input_schema = self.input.json.clone();
         tool.output_schema = self.output.as_ref().map(|output| output.json.clone());
     }

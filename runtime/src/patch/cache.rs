@@ -5,7 +5,7 @@
 
 use super::advertised::Advertised;
 use crate::convert::Options;
-use rmcp::model::{JsonObject, Tool};
+use rmcp::model::Tool;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
@@ -40,8 +40,7 @@ struct Cache {
 }
 
 struct Entry {
-    input: Arc<JsonObject>,
-    output: Option<Arc<JsonObject>>,
+    original: Tool,
     options: Options,
     advertised: Arc<Advertised>,
 }
@@ -49,11 +48,7 @@ struct Entry {
 impl Cache {
     fn find(&self, tool: &Tool, options: &Options) -> Option<Arc<Advertised>> {
         // `Arc` compares addresses first, and stock tools share theirs between routers.
-        let fits = |entry: &&Entry| {
-            entry.options == *options
-                && entry.input == tool.input_schema
-                && entry.output == tool.output_schema
-        };
+        let fits = |entry: &&Entry| entry.options == *options && entry.original == *tool;
         let entry = self.by_name.get(&*tool.name)?.iter().rfind(fits)?;
         Some(entry.advertised.clone())
     }
@@ -69,8 +64,7 @@ impl Cache {
             self.entries += 1;
         }
         entries.push(Entry {
-            input: tool.input_schema.clone(),
-            output: tool.output_schema.clone(),
+            original: tool.clone(),
             options: *options,
             advertised,
         });
@@ -80,6 +74,7 @@ impl Cache {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use rmcp::model::JsonObject;
 
     fn tool(name: &str, title: usize) -> Tool {
         let schema = JsonObject::from_iter([("title".to_owned(), title.to_string().into())]);

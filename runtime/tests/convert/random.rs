@@ -139,7 +139,8 @@ impl Random {
 
     /// A schema with references. Each points at a place that holds no reference, so none loops.
     fn document(&mut self) -> Value {
-        let mut root = self.object(3);
+        let depth = 1 + self.below(3);
+        let mut root = self.object(depth);
         let mut places = Vec::new();
         walk::visit(&root, |node| {
             if node.schema.is_object() {
