@@ -3,16 +3,13 @@
 use super::dialect::has_versionless_label;
 use super::keywords::Reading;
 use super::references::{self, References};
-use super::{Dialect, Note, Outcome, Status, differences, rewrite};
+use super::{Dialect, Note, Outcome, Status, differences, limits, rewrite};
 use crate::schema::{pointer, walk};
 use serde_json::Value;
 
-/// How many levels of JSON a schema may have, before and after its conversion.
-pub const MAX_DEPTH: usize = 128;
-
 /// The 2020-12 form of `schema` if it needs one, with its label as it was, and what was found.
 pub(super) fn decide(schema: &Value, from: Option<Dialect>) -> (Option<Value>, Outcome) {
-    let decided = check_depth(schema).and_then(|()| match Dialect::of(schema) {
+    let decided = limits::check(schema).and_then(|()| match Dialect::of(schema) {
         Some(Dialect::Draft2020_12) => unlabelled(schema, from),
         Some(old) => labelled(schema, old),
         None => Err(Note::new(
@@ -112,7 +109,7 @@ fn convert(schema: &Value, reading: Reading, status: Status) -> Decided {
     let mut differences = differences::find(schema, reading, &references);
     check_inner_labels(schema, reading, &differences)?;
     let converted = rewrite::rewrite(schema, reading, &references)?;
-    check_depth(&converted)?;
+    limits::check(&converted)?;
     check_validity(&converted).map_err(|invalid| match schema.pointer(&invalid.pointer) {
         Some(_) => invalid,
         // The fault has moved, and the user knows only the original.
@@ -170,23 +167,4 @@ fn invalid_at(error: &jsonschema::ValidationError<'_>) -> Note {
         error.instance_path().as_str(),
         format!("2020-12 does not allow {value} here"),
     )
-}
-
-/// Everything else here recurses, so this must not.
-fn check_depth(schema: &Value) -> Result<(), Note> {
-    let mut pending = vec![(schema, 1)];
-    while let Some((value, depth)) = pending.pop() {
-        match value {
-            Value::Array(_) | Value::Object(_) if depth > MAX_DEPTH => {
-                return Err(Note::new(
-                    "",
-                    format!("the schema nests deeper than the limit of {MAX_DEPTH} levels"),
-                ));
-            }
-            Value::Array(list) => pending.extend(list.iter().map(|inner| (inner, depth + 1))),
-            Value::Object(map) => pending.extend(map.values().map(|inner| (inner, depth + 1))),
-            _ => {}
-        }
-    }
-    Ok(())
 }

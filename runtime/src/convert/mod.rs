@@ -6,6 +6,7 @@ mod dialect;
 mod differences;
 mod keywords;
 mod label;
+mod limits;
 mod looser;
 mod outcome;
 pub(crate) mod references;
@@ -17,9 +18,9 @@ pub use label::Label;
 
 #[doc(hidden)]
 pub use {
-    decide::MAX_DEPTH,
     differences::dialect_differences,
     label::Side,
+    limits::MAX_DEPTH,
     outcome::{Note, Outcome, Status},
     references::{References, Target, Unresolved},
     tuple::is_portable_tuple,

@@ -59,3 +59,17 @@ fn long_chains_doubling_references_and_cycles_are_not_expanded() {
         assert!(converted.to_string().len() < schema.to_string().len());
     }
 }
+
+#[test]
+fn a_huge_name_above_many_parts_is_refused() {
+    let parts = json!({"allOf": vec![json!({"items": [{}]}); 1000]});
+    let schema = labelled(
+        DRAFT_07,
+        json!({"properties": {"x".repeat(1 << 20): parts}}),
+    );
+    assert!(
+        convert(&schema, None).1.failures[0]
+            .message
+            .contains("limit of 256 MiB")
+    );
+}
