@@ -112,6 +112,8 @@ impl<'a> Findings<'a> {
         let mut harms: Vec<_> = rule.harms.iter().filter(applies).copied().collect();
         harms.sort_by_key(|harm| (harm.client, std::cmp::Reverse(harm.effect)));
         harms.dedup_by_key(|harm| harm.client);
+        // The caller may have narrowed the last finding down to nobody.
+        self.found.pop_if(|last| last.harms.is_empty());
         let at = self.found.len();
         self.found.push(Finding {
             tool: self.tool.clone(),

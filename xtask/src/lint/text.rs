@@ -44,7 +44,7 @@ impl Report<'_> {
             };
             let mut hint = "`tooldef explain RULE` gives a rule's reason and sources.".to_owned();
             if linted.findings.iter().any(is_reported) {
-                hint += " What is \"reported\" was not measured: the client may have changed.";
+                hint += "\nWhat is \"reported\" was not measured, and the client may have changed since.";
             }
             text += &format!("{}\n\n", paint(style::DIM, hint));
         }

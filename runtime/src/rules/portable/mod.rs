@@ -7,6 +7,9 @@ mod repair;
 use crate::convert::{Dialect, Side};
 use serde_json::Value;
 
+/// One fix can clear the way for another, as merging the root's `allOf` does for its `$ref`.
+const MAX_PASSES: usize = 4;
+
 /// Applies the fixes to `tool`, and says whether that changed it.
 ///
 /// It comes after conversion: a schema that is not 2020-12 is left as it is, and so are the labels.
@@ -19,11 +22,7 @@ pub fn make_portable(tool: &mut Value) -> bool {
         let Some(schema) = tool.get_mut(side.field()).filter(is_current) else {
             continue;
         };
-        if let Some(inlined) = inline::inline(schema, side).filter(|inlined| inlined != schema) {
-            *schema = inlined;
-            changed = true;
-        }
-        changed |= repair::repair(schema, side);
+        changed |= (0..MAX_PASSES).take_while(|_| pass(schema, side)).count() > 0;
     }
     if let Some(fields) = tool.as_object_mut()
         && fields.get("description").is_some_and(|text| text == "")
@@ -31,4 +30,10 @@ pub fn make_portable(tool: &mut Value) -> bool {
         changed |= fields.shift_remove("description").is_some();
     }
     changed
+}
+
+fn pass(schema: &mut Value, side: Side) -> bool {
+    let inlined = inline::inline(schema, side).filter(|inlined| inlined != schema);
+    let was_inlined = inlined.map(|inlined| *schema = inlined).is_some();
+    repair::repair(schema, side) || was_inlined
 }

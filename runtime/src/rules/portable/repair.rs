@@ -1,7 +1,7 @@
 //! The fixes that add, drop or respell keywords where they stand.
 
 use super::merge::merge;
-use crate::convert::Side;
+use crate::convert::{Side, is_portable_tuple, tuple};
 use crate::rules::document::{Document, Node, ROOT, elements, has_type, members};
 use crate::schema::walk::{self, Judges};
 use serde_json::{Map, Value, json};
@@ -15,6 +15,7 @@ enum Fix {
     SpellOut,
     DropFormat,
     AddItems,
+    WidenTuple,
     AddType,
     AddProperties,
 }
@@ -53,6 +54,7 @@ fn find(document: &Document<'_>) -> Vec<(String, Fix)> {
     let is_watched = document
         .edges(|_, step, _| step.judges == Judges::Same)
         .reached_from(watchers);
+    let is_pinned = pinned(document);
 
     let mut fixes = Vec::new();
     for (index, node) in nodes() {
@@ -74,6 +76,10 @@ fn find(document: &Document<'_>) -> Vec<(String, Fix)> {
         fix(
             Fix::AddItems,
             is_input && lacks_items && !is_watched[index] && !all_watched,
+        );
+        fix(
+            Fix::WidenTuple,
+            !is_input && !is_dynamic && is_narrow_tuple(document, node, &is_pinned),
         );
         if index == ROOT {
             // Arguments are always an object, but a reference to the root may judge any value.
@@ -103,6 +109,7 @@ fn apply(fix: Fix, keywords: &mut Map<String, Value>) {
         Fix::AddItems => drop(keywords.insert("items".to_owned(), json!({}))),
         Fix::AddType => drop(keywords.insert("type".to_owned(), json!("object"))),
         Fix::AddProperties => drop(keywords.insert("properties".to_owned(), json!({}))),
+        Fix::WidenTuple => widen_tuple(keywords),
     }
 }
 
@@ -145,6 +152,34 @@ fn implies_object(schema: &Value) -> bool {
         || all_branches("anyOf")
         || all_branches("oneOf")
         || elements(&schema["allOf"]).iter().any(implies_object)
+}
+
+fn is_narrow_tuple(document: &Document<'_>, node: &Node<'_>, is_pinned: &[bool]) -> bool {
+    let schema = node.schema;
+    let members = elements(&schema["prefixItems"]);
+    let can_move = |part: &Value| walk::is_schema(part) && !is_pinned[document.index_of(part)];
+    !members.is_empty()
+        && members.iter().chain([&schema["items"]]).all(can_move)
+        && schema.get("allOf").is_none_or(Value::is_array)
+        && !is_portable_tuple(schema)
+}
+
+fn widen_tuple(keywords: &mut Map<String, Value>) {
+    let tail = keywords["items"].take();
+    let members = elements(&keywords["prefixItems"]);
+    let length = members.len();
+    keywords["items"] = tuple::union(members.iter().chain([&tail]));
+    if tail != false {
+        if let Value::Array(all) = keywords.entry("allOf").or_insert(json!([])) {
+            all.push(tuple::tail(length, tail));
+        }
+    } else if keywords
+        .get("maxItems")
+        .and_then(Value::as_f64)
+        .is_none_or(|most| most > length as f64)
+    {
+        keywords.insert("maxItems".to_owned(), length.into());
+    }
 }
 
 /// Merges an `allOf` at the root into the root, if all of it fits.

@@ -1,0 +1,444 @@
+//! The rules about single keywords, wherever a schema can stand.
+
+use crate::tools::{DRAFT_04, DRAFT_07, holding, input, output, places, rules, with};
+use serde_json::{Value, json};
+use tooldef::__private::rules::{Client, check_tool};
+
+/// A faulty schema: the rule, the schema, the fault's pointer in it, and whom it hurts as input and as output.
+fn faults() -> Vec<(
+    &'static str,
+    Value,
+    &'static str,
+    &'static str,
+    &'static str,
+)> {
+    let openai = "openai,openai-strict";
+    vec![
+        (
+            "items-array",
+            json!({"items": [{}]}),
+            "/items",
+            "spec,claude,gemini,vscode",
+            "spec,sdk",
+        ),
+        (
+            "tuple-tail",
+            json!({"prefixItems": [{}], "items": false}),
+            "/items",
+            "",
+            "sdk,cursor",
+        ),
+        (
+            "tuple-tail",
+            json!({"prefixItems": [{"type": "string"}], "items": {"type": "integer"}}),
+            "/items",
+            "",
+            "sdk,cursor",
+        ),
+        (
+            "boolean-bound",
+            json!({"exclusiveMaximum": false}),
+            "/exclusiveMaximum",
+            "spec,claude,gemini,vscode",
+            "spec,sdk",
+        ),
+        (
+            "required-not-list",
+            json!({"required": null}),
+            "/required",
+            "spec,claude,vscode",
+            "spec,sdk",
+        ),
+        (
+            "unknown-type",
+            json!({"type": ["string", "int"]}),
+            "/type",
+            "spec,claude,gemini,vscode",
+            "spec,sdk",
+        ),
+        (
+            "invalid-schema",
+            json!({"minLength": "1"}),
+            "/minLength",
+            "spec,claude,vscode",
+            "spec,sdk",
+        ),
+        (
+            "invalid-schema",
+            json!({"properties": {"b": "string"}}),
+            "/properties/b",
+            "spec,claude,vscode",
+            "spec,sdk",
+        ),
+        (
+            "array-without-items",
+            json!({"type": ["array", "null"]}),
+            "",
+            "openai,openai-strict,gemini,vscode",
+            "",
+        ),
+        (
+            "pattern-lookaround",
+            json!({"pattern": "(?<!a)b"}),
+            "/pattern",
+            openai,
+            "",
+        ),
+        (
+            "pattern-lookaround",
+            json!({"patternProperties": {"(?=/)": {}}}),
+            "/patternProperties/(?=~1)",
+            openai,
+            "",
+        ),
+        (
+            "pattern-not-ecma",
+            json!({"pattern": "a\\-b"}),
+            "/pattern",
+            "spec",
+            "spec,sdk",
+        ),
+        (
+            "pattern-unicode-class",
+            json!({"pattern": "[\\P{L}]"}),
+            "/pattern",
+            openai,
+            "sdk",
+        ),
+        (
+            "pattern-not-python",
+            json!({"pattern": "(?<n>a)"}),
+            "/pattern",
+            "",
+            "sdk",
+        ),
+        (
+            "output-format",
+            json!({"type": "integer", "format": "uint8"}),
+            "/format",
+            "",
+            "sdk",
+        ),
+        (
+            "input-format",
+            json!({"type": "string", "format": "uri"}),
+            "/format",
+            "openai-strict,gemini",
+            "",
+        ),
+        (
+            "input-format",
+            json!({"type": "string", "format": "uuid"}),
+            "/format",
+            "gemini",
+            "",
+        ),
+        (
+            "type-list",
+            json!({"type": ["string", "null"]}),
+            "/type",
+            "gemini,cursor",
+            "",
+        ),
+        (
+            "input-ref",
+            json!({"$ref": "#"}),
+            "/$ref",
+            "claude,gemini",
+            "",
+        ),
+        (
+            "ref-sibling",
+            json!({"$ref": "#", "description": "d", "title": "t"}),
+            "/title",
+            "gemini",
+            "",
+        ),
+        (
+            "unresolved-ref",
+            json!({"$ref": "#/nothing"}),
+            "/$ref",
+            "spec",
+            "spec,sdk,claude,gemini,cursor",
+        ),
+        (
+            "unresolved-ref",
+            json!({"$ref": "other.json"}),
+            "/$ref",
+            "spec",
+            "spec,sdk,claude,gemini,cursor",
+        ),
+        (
+            "enum-member",
+            json!({"enum": ["a", ""]}),
+            "/enum",
+            "gemini",
+            "",
+        ),
+        (
+            "missing-type",
+            holding(json!({"enum": ["a"]})),
+            "/properties/a",
+            "gemini",
+            "",
+        ),
+        (
+            "gemini-keyword",
+            json!({"additionalProperties": {}}),
+            "/additionalProperties",
+            "gemini",
+            "",
+        ),
+        (
+            "empty-object",
+            json!({"type": "object", "properties": {}}),
+            "",
+            "gemini",
+            "",
+        ),
+        (
+            "required-undeclared",
+            json!({"required": ["b"]}),
+            "/required/0",
+            "openai-strict,gemini,vscode",
+            "",
+        ),
+        (
+            "huge-bound",
+            json!({"minimum": i64::MIN}),
+            "/minimum",
+            "claude",
+            "",
+        ),
+        (
+            "huge-bound",
+            json!({"exclusiveMaximum": u64::MAX}),
+            "/exclusiveMaximum",
+            "claude",
+            "",
+        ),
+        (
+            "strict-optional",
+            json!({"properties": {"b": {}}}),
+            "/properties/b",
+            "openai-strict",
+            "",
+        ),
+        (
+            "strict-open-object",
+            json!({"type": "object"}),
+            "",
+            "openai-strict",
+            "",
+        ),
+        (
+            "strict-keyword",
+            json!({"if": {}}),
+            "/if",
+            "openai-strict",
+            "",
+        ),
+        (
+            "nullable-without-type",
+            json!({"nullable": true}),
+            "/nullable",
+            "",
+            "sdk",
+        ),
+        ("ajv-refusal", json!({"enum": []}), "/enum", "", "sdk"),
+        (
+            "header-annotation",
+            json!({"type": "number", "x-mcp-header": "N"}),
+            "/x-mcp-header",
+            "spec",
+            "",
+        ),
+        (
+            "dialect-ambiguous",
+            json!({"dependencies": {"a": ["b"]}}),
+            "/dependencies",
+            "spec,sdk,claude,openai,openai-strict,gemini,vscode,cursor",
+            "spec,sdk,claude,openai,openai-strict,gemini,vscode,cursor",
+        ),
+    ]
+}
+
+/// Roots that hold `schema`, each with its pointer there.
+fn guises(schema: &Value) -> Vec<(Value, &'static str)> {
+    let referring = |to: &str, more| with(holding(json!({"$ref": to})), more);
+    vec![
+        (holding(schema.clone()), "/properties/a"),
+        (
+            holding(json!({"items": holding(schema.clone())})),
+            "/properties/a/items/properties/a",
+        ),
+        (
+            holding(json!({"anyOf": [{"type": "null"}, schema]})),
+            "/properties/a/anyOf/1",
+        ),
+        (
+            holding(json!({"allOf": [{"not": schema}]})),
+            "/properties/a/allOf/0/not",
+        ),
+        (
+            holding(json!({"additionalProperties": schema})),
+            "/properties/a/additionalProperties",
+        ),
+        (
+            referring("#/$defs/a~1b", json!({"$defs": {"a/b": schema}})),
+            "/$defs/a~1b",
+        ),
+        (
+            referring("#/definitions/D", json!({"definitions": {"D": schema}})),
+            "/definitions/D",
+        ),
+        (
+            referring("#/components/C", json!({"components": {"C": schema}})),
+            "/components/C",
+        ),
+    ]
+}
+
+#[test]
+fn each_fault_is_found_in_every_guise_and_only_on_the_side_that_it_hurts() {
+    for (rule, schema, below, as_input, as_output) in faults() {
+        for (root, at) in guises(&schema) {
+            for (tool, side, clients) in [
+                (input(root.clone()), "input", as_input),
+                (output(root), "output", as_output),
+            ] {
+                let found = places(&tool, rule);
+                let expected = format!("/{side}Schema{at}{below} {clients}");
+                let is_right = if clients.is_empty() {
+                    found.is_empty()
+                } else {
+                    found.contains(&expected)
+                };
+                assert!(
+                    is_right,
+                    "{rule}: wanted {expected}, found {found:?} in {tool}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn faults_in_data_are_not_faults() {
+    for (_, schema, ..) in faults() {
+        let data = json!({"type": "object", "default": schema, "examples": [schema], "const": schema, "x-note": schema});
+        assert_eq!(rules(&output(holding(data.clone())), Client::ALL), [""; 0]);
+        assert_eq!(rules(&input(holding(data)), Client::DEFAULT), [""; 0]);
+    }
+}
+
+#[test]
+fn what_the_derive_writes_gives_no_finding_for_the_default_clients() {
+    let safe = (1_i64 << 53) - 1;
+    for schema in [
+        json!({"anyOf": [{"type": "string"}, {"type": "null"}], "default": "a"}),
+        json!({"type": "object", "additionalProperties": {"type": "string"}, "propertyNames": {"enum": ["a"]}}),
+        json!({"type": "object", "patternProperties": {"^-?\\d+$": {"type": "string"}}, "additionalProperties": false}),
+        json!({"type": "integer", "minimum": -safe, "maximum": safe}),
+        json!({"type": "number", "minimum": f32::MIN, "maximum": f64::MAX}),
+        json!({"type": "array", "items": {"type": "string", "format": "uri"}, "uniqueItems": true}),
+        json!({"type": "string", "format": "uuid", "pattern": "^[\\w.-]+\\(?=[(?=]$"}),
+        json!({"type": "array", "prefixItems": [{"type": "string"}], "items": {"type": "string"}, "maxItems": 1}),
+    ] {
+        assert_eq!(
+            rules(&input(holding(schema.clone())), Client::DEFAULT),
+            [""; 0],
+            "{schema}"
+        );
+        assert_eq!(
+            rules(&output(holding(schema.clone())), Client::DEFAULT),
+            [""; 0],
+            "{schema}"
+        );
+    }
+}
+
+#[test]
+fn an_old_label_excuses_old_syntax_except_with_those_who_ignore_it() {
+    let labelled = |label, schema| with(holding(schema), json!({"$schema": label}));
+    let tuple = labelled(
+        DRAFT_07,
+        json!({"type": "array", "items": [{"type": "string"}]}),
+    );
+    assert_eq!(
+        places(&input(tuple.clone()), "items-array"),
+        ["/inputSchema/properties/a/items claude,gemini,vscode"]
+    );
+    assert_eq!(
+        rules(&output(tuple), Client::ALL),
+        ["output-dialect", "dialect-ambiguous"]
+    );
+
+    let bound = |label| {
+        output(labelled(
+            label,
+            json!({"minimum": 0, "exclusiveMinimum": true}),
+        ))
+    };
+    assert_eq!(
+        places(&bound(DRAFT_04), "boolean-bound"),
+        ["/outputSchema/properties/a/exclusiveMinimum sdk"]
+    );
+    assert_eq!(
+        places(&bound(DRAFT_07), "boolean-bound"),
+        ["/outputSchema/properties/a/exclusiveMinimum spec,sdk"]
+    );
+}
+
+#[test]
+fn an_unknown_type_gets_the_name_that_was_meant() {
+    for (written, meant) in [
+        ("int", "integer"),
+        ("String", "string"),
+        ("float", "number"),
+        ("string[]", "array"),
+    ] {
+        let findings = check_tool(&input(holding(json!({"type": written}))), &[Client::Spec]);
+        assert_eq!(findings[0].fix, format!("write `\"{meant}\"`"));
+    }
+}
+
+#[test]
+fn a_header_must_be_a_unique_token_on_a_primitive_reached_through_properties() {
+    let header = |name: Value| json!({"type": "string", "x-mcp-header": name});
+    let count = |root| places(&input(root), "header-annotation").len();
+    assert_eq!(count(holding(holding(header(json!("Region"))))), 0);
+    for name in [json!(""), json!("a b"), json!(7)] {
+        assert_eq!(count(holding(header(name))), 1);
+    }
+    assert_eq!(
+        count(holding(json!({"items": holding(header(json!("A")))}))),
+        1
+    );
+    assert_eq!(count(header(json!("A"))), 1);
+    let twice = json!({"properties": {"a": header(json!("Zone")), "b": header(json!("ZONE"))}});
+    assert_eq!(
+        places(&input(twice), "header-annotation"),
+        ["/inputSchema/properties/b/x-mcp-header spec"]
+    );
+}
+
+#[test]
+fn the_limits_of_strict_mode_fall_on_the_exact_count() {
+    let count = |root| places(&input(root), "strict-limit").len();
+    let nested = |levels| (0..levels).fold(json!({"type": "string"}), |inner, _| holding(inner));
+    let wide =
+        |n| json!({"properties": (0..n).map(|n| (format!("p{n}"), json!({}))).collect::<Value>()});
+    let choices = |n, width| {
+        holding(json!({"enum": (0..n).map(|n| format!("{n:0width$}")).collect::<Value>()}))
+    };
+    for (within, past) in [
+        (nested(10), nested(11)),
+        (wide(5000), wide(5001)),
+        (choices(1000, 4), choices(1001, 4)),
+        (choices(250, 61), choices(251, 61)),
+        (choices(1, 60_000), choices(2, 60_000)),
+    ] {
+        assert_eq!((count(within), count(past)), (0, 1));
+    }
+}

@@ -1,0 +1,15 @@
+//! The client rules, the pattern check, the portable rewrites and the test assertion.
+
+mod assertion;
+mod cases;
+mod definitions;
+#[path = "../../../tests/clients/harness.rs"]
+mod harness;
+mod keywords;
+mod measured;
+mod metaschema;
+mod patterns;
+mod portable;
+mod portable_random;
+mod references;
+mod tools;

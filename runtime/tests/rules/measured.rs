@@ -1,0 +1,116 @@
+//! Runs the official clients, to hold the table to each harm that it calls measured.
+
+use crate::harness::{self, Server};
+use crate::tools::{DRAFT_04, DRAFT_07, holding, input, output, plain, with};
+use serde_json::{Value, json};
+use std::collections::HashSet;
+use tooldef::__private::rules::{Client, Effect, Evidence, RULES, check_tool};
+
+/// A server that lists one tool as it is given, however wrong, and answers each call with one result.
+const REPLAY: &str = r#"
+const [tool, structuredContent] = JSON.parse(process.argv[1]);
+require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const results = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "replay", version: "1" } },
+    "tools/list": { tools: [tool] },
+    "tools/call": { content: [], structuredContent },
+  };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: results[method] }));
+});"#;
+
+/// Tools, each with a value of `a` that its output schema allows.
+fn trials() -> Vec<(Value, Value)> {
+    let text = |schema| (output(holding(schema)), json!("x"));
+    let labelled = |label, schema| output(with(holding(schema), json!({"$schema": label})));
+    vec![
+        text(
+            json!({"type": "string", "format": "password", "pattern": "(?=x)(x)\\1?", "nullable": true}),
+        ),
+        (with(plain(), json!({"description": null})), json!("x")),
+        (input(json!({"properties": {}})), json!("x")),
+        (
+            input(json!({"type": "object", "required": null})),
+            json!("x"),
+        ),
+        (
+            input(json!({"type": "object", "properties": {"a": "string"}})),
+            json!("x"),
+        ),
+        (output(json!({"properties": {}})), json!("x")),
+        (labelled(DRAFT_07, json!({"items": [{}]})), json!([1])),
+        (
+            labelled(DRAFT_04, json!({"minimum": 0, "exclusiveMinimum": true})),
+            json!(1),
+        ),
+        (output(holding(json!({"items": [{}]}))), json!([1])),
+        (
+            output(holding(json!({"prefixItems": [{}], "items": false}))),
+            json!([1]),
+        ),
+        text(json!(true)),
+        text(json!({"required": true})),
+        text(json!({"type": "str"})),
+        text(json!({"minLength": "1"})),
+        text(json!({"description": null})),
+        text(json!({"pattern": "(?i)x"})),
+        text(json!({"pattern": "\\p{L}"})),
+        text(json!({"pattern": "(?<n>x)"})),
+        text(json!({"type": "string", "format": "iri"})),
+        text(json!({"$ref": "#/nothing"})),
+        text(json!({"$ref": "#/properties/a"})),
+        text(json!({"nullable": true})),
+        text(json!({"type": ["string", "null"], "nullable": false})),
+        text(json!({"id": "a"})),
+        text(json!({"anyOf": [{"enum": []}, {"type": "string"}]})),
+    ]
+}
+
+fn worst_effect(tool: &Value, value: &Value) -> Option<Effect> {
+    let server = Server::stdio([
+        "node",
+        "-e",
+        REPLAY,
+        &json!([tool, {"a": value}]).to_string(),
+    ]);
+    let mut worst = None;
+    for client in harness::Client::ALL {
+        let report = client.drive(&server, &json!([{"name": "t", "arguments": {"a": "x"}}]));
+        match () {
+            () if report.error.is_some() => return Some(Effect::List),
+            () if report.successes() == 0 => worst = Some(Effect::Call),
+            () if !report.warnings.is_empty() => worst = worst.max(Some(Effect::Degraded)),
+            () => {}
+        }
+    }
+    worst
+}
+
+#[test]
+#[ignore = "needs Node and Python"]
+fn the_official_clients_suffer_what_the_table_says() {
+    for (tool, value) in trials() {
+        let findings = check_tool(&tool, &[Client::Sdk]);
+        let harms = findings.iter().map(|finding| finding.harms[0]);
+        let predicted = harms
+            .filter(|harm| harm.evidence == Evidence::Measured)
+            .map(|harm| harm.effect)
+            .max();
+        assert_eq!(predicted, worst_effect(&tool, &value), "{tool}");
+    }
+}
+
+#[test]
+fn every_rule_that_claims_a_measurement_has_a_trial() {
+    let findings = trials()
+        .into_iter()
+        .flat_map(|(tool, _)| check_tool(&tool, &[Client::Sdk]));
+    let tried: HashSet<_> = findings.map(|finding| finding.rule.name).collect();
+    for rule in RULES.iter().filter(|rule| {
+        rule.harms
+            .iter()
+            .any(|harm| harm.evidence == Evidence::Measured)
+    }) {
+        assert!(tried.contains(rule.name), "{}", rule.name);
+    }
+}
