@@ -1,11 +1,47 @@
 //! `tooldef diff`.
 
+use crate::diff::{self, report};
 use crate::error::Error;
+use crate::output::{self, Format};
+use crate::source::SourceArgs;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+const AFTER_HELP: &str = "\
+Exits 0 if every change is compatible, 1 if one is breaking or unknown, and 2 if a list cannot be read.
 
-pub(crate) fn run(_: Args) -> Result<ExitCode, Error> {
-    Err(Error::new("`diff` is not built yet"))
+Examples:
+  tooldef diff old.json new.json
+  tooldef diff snapshots -- node server.js
+  tooldef diff old.json --url http://localhost:3000/mcp --format json";
+
+/// Show what changed between two tool lists, and whether it breaks callers
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    /// The earlier list: a file, a snapshot folder, a URL, or - for stdin
+    old: PathBuf,
+    #[command(flatten)]
+    new: SourceArgs,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    changes: &'a [diff::Change],
+}
+
+pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
+    let old = args.new.read_operand(&args.old)?;
+    let new = args.new.read_one()?;
+    let changes = diff::compare(&old.tools, &new.tools);
+    let summary = report::summary(&changes);
+    match args.format {
+        Format::Text => output::print(&format!("{}{summary}\n", report::text(&changes)))?,
+        Format::Json => output::print_json(&Report { changes: &changes })?,
+        Format::Github => output::print(&format!("{}{summary}\n", report::github(&changes, &new)))?,
+    }
+    Ok(output::exit_code(diff::all_compatible(&changes)))
 }

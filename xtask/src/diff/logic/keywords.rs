@@ -1,0 +1,308 @@
+//! What each keyword says, as a term.
+
+use super::{Decimal, Document, Doubt, Form, Kind, Term, Terms, canonical};
+use crate::diff::solve::formats;
+use jsonschema::Draft;
+use serde_json::Value;
+
+/// Whether `keyword` can take part in a verdict in `draft`.
+pub(super) fn judges(keyword: &str, draft: Draft) -> bool {
+    match keyword {
+        "$ref"
+        | "type"
+        | "enum"
+        | "allOf"
+        | "anyOf"
+        | "oneOf"
+        | "not"
+        | "minimum"
+        | "maximum"
+        | "exclusiveMinimum"
+        | "exclusiveMaximum"
+        | "multipleOf"
+        | "minLength"
+        | "maxLength"
+        | "pattern"
+        | "format"
+        | "items"
+        | "minItems"
+        | "maxItems"
+        | "uniqueItems"
+        | "properties"
+        | "patternProperties"
+        | "additionalProperties"
+        | "required"
+        | "minProperties"
+        | "maxProperties"
+        | "dependencies"
+        | "nullable" => true,
+        "const" | "contains" | "propertyNames" => draft >= Draft::Draft6,
+        "if" | "then" | "else" => draft >= Draft::Draft7,
+        "dependentRequired"
+        | "dependentSchemas"
+        | "minContains"
+        | "maxContains"
+        | "unevaluatedItems"
+        | "unevaluatedProperties" => draft >= Draft::Draft201909,
+        "additionalItems" => draft <= Draft::Draft201909,
+        "$recursiveRef" => draft == Draft::Draft201909,
+        "prefixItems" | "$dynamicRef" => draft >= Draft::Draft202012,
+        _ => false,
+    }
+}
+
+/// Whether a member of a schema only describes: it judges in no dialect, and neither names nor holds schemas.
+pub(crate) fn is_annotation(keyword: &str, value: &Value) -> bool {
+    match keyword {
+        "$schema" | "$id" | "id" | "$anchor" | "$dynamicAnchor" | "$defs" | "definitions" => false,
+        "format" => value.as_str().and_then(formats::find).is_none(),
+        _ => !judges(keyword, Draft::Draft201909) && !judges(keyword, Draft::Draft202012),
+    }
+}
+
+impl<'a> Document<'a> {
+    /// What one keyword of `schema` says. A keyword that only modifies another says nothing.
+    pub(crate) fn keyword(&mut self, terms: &mut Terms, schema: &'a Value, keyword: &str) -> Term {
+        let Some(value) = self.get(schema, keyword) else {
+            return Term::TRUE;
+        };
+        self.well_formed(terms, schema, keyword, value)
+            .unwrap_or_else(|| {
+                terms.add(Form::Opaque(
+                    format!("{keyword}: {}", canonical(value)),
+                    Doubt::Invalid,
+                ))
+            })
+    }
+
+    fn well_formed(
+        &mut self,
+        terms: &mut Terms,
+        schema: &'a Value,
+        keyword: &str,
+        value: &'a Value,
+    ) -> Option<Term> {
+        let (leading, others) = self.item_keywords(schema);
+        Some(match keyword {
+            "$ref" => match self.target(schema) {
+                Some(target) => self.term(terms, target.schema),
+                None => terms.add(Form::Opaque(value.to_string(), Doubt::Reference)),
+            },
+            "$dynamicRef" | "$recursiveRef" => terms.unknown(Doubt::Reference),
+            "type" => types(terms, value, schema["nullable"] == true)?,
+            "enum" => terms.values(value.as_array()?),
+            "const" => terms.values([value]),
+            "not" => !self.term(terms, value),
+            "allOf" | "anyOf" | "oneOf" => {
+                let branches = self.terms(terms, value.as_array()?);
+                match keyword {
+                    "allOf" => terms.all(branches),
+                    "anyOf" => terms.any(branches),
+                    _ => terms.one(&branches),
+                }
+            }
+            "if" => {
+                let condition = self.term(terms, value);
+                let [then, otherwise] = ["then", "else"].map(|branch| {
+                    schema
+                        .get(branch)
+                        .map_or(Term::TRUE, |branch| self.term(terms, branch))
+                });
+                let cases = [
+                    terms.any([!condition, then]),
+                    terms.any([condition, otherwise]),
+                ];
+                terms.all(cases)
+            }
+
+            "exclusiveMinimum" | "exclusiveMaximum"
+                if value.is_boolean() && self.draft == Draft::Draft4 =>
+            {
+                Term::TRUE
+            }
+            "minimum" | "exclusiveMinimum" => {
+                let strictly = keyword != "minimum" || schema["exclusiveMinimum"] == true;
+                terms.add(Form::Above {
+                    bound: decimal(value)?,
+                    strictly,
+                })
+            }
+            "maximum" | "exclusiveMaximum" => {
+                let strictly = keyword == "maximum" && schema["exclusiveMaximum"] != true;
+                let beyond = terms.add(Form::Above {
+                    bound: decimal(value)?,
+                    strictly,
+                });
+                terms.when(Kind::Number, !beyond)
+            }
+            "multipleOf" => terms.add(Form::MultipleOf(
+                decimal(value).filter(|step| *step > Decimal::ZERO)?,
+            )),
+
+            "minLength" => terms.add(Form::MinSize(Kind::String, count(value)?)),
+            "minItems" => terms.add(Form::MinSize(Kind::Array, count(value)?)),
+            "minProperties" => terms.add(Form::MinSize(Kind::Object, count(value)?)),
+            "maxLength" => max_size(terms, Kind::String, count(value)?),
+            "maxItems" => max_size(terms, Kind::Array, count(value)?),
+            "maxProperties" => max_size(terms, Kind::Object, count(value)?),
+            "pattern" => terms.pattern(value.as_str()?),
+            "format" => formats::find(value.as_str()?)
+                .map_or(Term::TRUE, |format| terms.add(Form::Format(format.name))),
+
+            _ if keyword == leading => {
+                let items = self.terms(terms, value.as_array()?).into_iter().enumerate();
+                let items: Vec<_> = items
+                    .map(|(index, item)| terms.add(Form::Item(index, item)))
+                    .collect();
+                terms.all(items)
+            }
+            _ if keyword == others => {
+                let item = self.term(terms, value);
+                terms.add(Form::ItemsFrom(self.list(schema, leading).len(), item))
+            }
+            "uniqueItems" if value.as_bool()? => terms.add(Form::Unique),
+            "contains" => {
+                let item = self.term(terms, value);
+                let limit = |keyword, unset| self.get(schema, keyword).map_or(Some(unset), count);
+                let enough = at_least(terms, limit("minContains", 1)?, item);
+                let beyond = limit("maxContains", u64::MAX)?.checked_add(1);
+                let too_many = beyond.map_or(Term::FALSE, |beyond| at_least(terms, beyond, item));
+                let within = terms.all([enough, !too_many]);
+                terms.when(Kind::Array, within)
+            }
+
+            "properties" | "patternProperties" => {
+                let members = value.as_object()?.iter().map(|(name, member)| {
+                    let values = self.term(terms, member);
+                    let form = match keyword {
+                        "properties" => Form::Member(name.as_str().into(), values),
+                        _ => Form::Members {
+                            names: terms.pattern(name),
+                            values,
+                        },
+                    };
+                    terms.add(form)
+                });
+                let members: Vec<_> = members.collect();
+                terms.all(members)
+            }
+            "additionalProperties" => {
+                let names = !self.declared_names(terms, schema);
+                let values = self.term(terms, value);
+                terms.add(Form::Members { names, values })
+            }
+            "propertyNames" => {
+                let names = !self.term(terms, value);
+                terms.add(Form::Members {
+                    names,
+                    values: Term::FALSE,
+                })
+            }
+            "required" => required(terms, value)?,
+            "dependencies" if self.draft > Draft::Draft7 => {
+                let dependencies = self.dependencies(terms, value)?;
+                let enforced = disputed(terms, "dependencies");
+                terms.any([!enforced, dependencies])
+            }
+            "dependencies" | "dependentRequired" | "dependentSchemas" => {
+                self.dependencies(terms, value)?
+            }
+            "unevaluatedProperties" => self.unevaluated(terms, schema, Kind::Object, value),
+            "unevaluatedItems" => self.unevaluated(terms, schema, Kind::Array, value),
+            _ => Term::TRUE,
+        })
+    }
+
+    fn terms(&mut self, terms: &mut Terms, schemas: &'a [Value]) -> Vec<Term> {
+        schemas
+            .iter()
+            .map(|schema| self.term(terms, schema))
+            .collect()
+    }
+
+    /// A name is in the `properties` of `schema`, or matches one of its `patternProperties`.
+    pub(super) fn declared_names(&self, terms: &mut Terms, schema: &'a Value) -> Term {
+        let mut names = vec![terms.names(self.map(schema, "properties").map(|(name, _)| name))];
+        names.extend(
+            self.map(schema, "patternProperties")
+                .map(|(pattern, _)| terms.pattern(pattern)),
+        );
+        terms.any(names)
+    }
+
+    fn dependencies(&mut self, terms: &mut Terms, value: &'a Value) -> Option<Term> {
+        let mut rules = Vec::new();
+        for (name, needs) in value.as_object()? {
+            let needs = match needs {
+                Value::Array(_) => required(terms, needs)?,
+                _ => self.term(terms, needs),
+            };
+            let present = terms.has(name, Term::TRUE);
+            rules.push(terms.any([!present, needs]));
+        }
+        Some(terms.all(rules))
+    }
+}
+
+fn types(terms: &mut Terms, value: &Value, nullable: bool) -> Option<Term> {
+    let mut allowed = Vec::new();
+    for name in value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+    {
+        allowed.push(match name.as_str()? {
+            "integer" => {
+                let parts = [
+                    terms.is(Kind::Number),
+                    terms.add(Form::MultipleOf(Decimal::ONE)),
+                ];
+                terms.all(parts)
+            }
+            name => terms.is(Kind::ALL.into_iter().find(|kind| kind.name() == name)?),
+        });
+    }
+    if nullable {
+        // OpenAPI's keyword, which Ajv obeys and the specification does not know.
+        let parts = [terms.is(Kind::Null), disputed(terms, "nullable")];
+        allowed.push(terms.all(parts));
+    }
+    Some(terms.any(allowed))
+}
+
+/// The validator at hand obeys `keyword`.
+fn disputed(terms: &mut Terms, keyword: &'static str) -> Term {
+    terms.add(Form::Opaque(keyword.to_owned(), Doubt::Disputed(keyword)))
+}
+
+fn required(terms: &mut Terms, names: &Value) -> Option<Term> {
+    let mut each = Vec::new();
+    for name in names.as_array()? {
+        let present = terms.has(name.as_str()?, Term::TRUE);
+        each.push(terms.when(Kind::Object, present));
+    }
+    Some(terms.all(each))
+}
+
+fn max_size(terms: &mut Terms, kind: Kind, size: u64) -> Term {
+    let beyond = terms.add(Form::MinSize(kind, size.saturating_add(1)));
+    terms.when(kind, !beyond)
+}
+
+fn at_least(terms: &mut Terms, count: u64, item: Term) -> Term {
+    match count {
+        1 => !terms.add(Form::ItemsFrom(0, !item)),
+        _ => terms.add(Form::Count(count, item)),
+    }
+}
+
+fn decimal(value: &Value) -> Option<Decimal> {
+    Decimal::of(value.as_number()?)
+}
+
+/// A size, which may be written `2.0`.
+fn count(value: &Value) -> Option<u64> {
+    let whole = value
+        .as_f64()
+        .filter(|size| *size >= 0.0 && size.fract() == 0.0)?;
+    Some(value.as_u64().unwrap_or(whole as u64))
+}

@@ -1,0 +1,230 @@
+//! Gives each edit its verdict. `compatible` always rests on a proof that no value is harmed.
+
+use super::walk::{self, Edit, Outline, Rule, Scope};
+use super::witness::Validators;
+use crate::diff::logic::{Document, Doubt, Term};
+use crate::diff::solve::{Sample, Solver};
+use crate::diff::{Change, Verdict};
+use serde_json::Value;
+use std::collections::HashMap;
+use tooldef::convert::Side;
+
+/// The steps of one search, beyond a share for each term.
+const BASE_STEPS: usize = 500_000;
+const STEPS_PER_TERM: usize = 100;
+
+/// The searches of one schema may together take this many times the steps of one.
+const FULL_SEARCHES: usize = 4;
+
+/// The steps that each search still has after that.
+const LAST_STEPS: usize = 2_000;
+
+/// A witness is as large as the schema, so one for each edit would be its square. This many are always sought...
+const ASSURED_WITNESSES: usize = 20;
+
+/// ...and more, until they have taken this many steps.
+const WITNESS_STEPS: usize = 200_000;
+
+/// How many ways to one place are tried.
+const MAX_ROUTES: usize = 16;
+
+/// What became of a search for a harmed value.
+enum Finding {
+    Harmless,
+    Undecided(Doubt),
+    Harmful(Option<Value>),
+}
+
+impl Finding {
+    fn verdict(&self) -> Verdict {
+        match self {
+            Self::Harmless => Verdict::Compatible,
+            Self::Undecided(_) => Verdict::Unknown,
+            Self::Harmful(_) => Verdict::Breaking,
+        }
+    }
+
+    fn into_change(self, pointer: &str, message: String) -> Change {
+        let change = Change::new(pointer, self.verdict(), message);
+        match self {
+            Self::Harmless => change,
+            Self::Undecided(doubt) => Change {
+                message: format!("{}; {doubt}", change.message),
+                ..change
+            },
+            Self::Harmful(witness) => Change { witness, ..change },
+        }
+    }
+}
+
+struct Judge<'j, 'a> {
+    solver: &'j mut Solver,
+    outline: &'j Outline,
+    validators: Validators<'j, 'a>,
+    steps_per_search: usize,
+    spent: usize,
+    witnesses: usize,
+    spent_on_witnesses: usize,
+}
+
+/// The changes that `outline` amounts to. If the schemas do not differ in substance, nothing needs proving.
+pub(super) fn changes(
+    solver: &mut Solver,
+    documents: &[Document<'_>; 2],
+    side: Side,
+    outline: &Outline,
+    differs_in_substance: bool,
+) -> Vec<Change> {
+    let steps_per_search = BASE_STEPS + STEPS_PER_TERM * solver.terms.len();
+    let validators = Validators::new(documents, side);
+    let mut judge = Judge {
+        solver,
+        outline,
+        validators,
+        steps_per_search,
+        spent: 0,
+        witnesses: 0,
+        spent_on_witnesses: 0,
+    };
+    let overall = if differs_in_substance {
+        judge.prove(outline.harm)
+    } else {
+        Finding::Harmless
+    };
+
+    let (mut changes, mut places, mut gravest) =
+        (Vec::<Change>::new(), HashMap::new(), Verdict::Compatible);
+    for edit in &outline.edits {
+        // Variants and references lead to one edit many times, and its gravest verdict counts.
+        let earlier: Option<usize> = places.get(&(&edit.pointer, &edit.predicate)).copied();
+        if earlier.is_some_and(|index| changes[index].witness.is_some()) {
+            continue;
+        }
+        let finding = match overall {
+            Finding::Harmless => Finding::Harmless,
+            _ => judge.edit(edit),
+        };
+        gravest = gravest.max(finding.verdict());
+        let finding = match (edit.rule, finding) {
+            (Rule::Indirect, Finding::Harmless) => continue,
+            (Rule::Gone, Finding::Harmless | Finding::Undecided(_)) => Finding::Harmful(None),
+            (_, finding) => finding,
+        };
+        let change = finding.into_change(
+            &edit.pointer,
+            format!(
+                "{}{}",
+                walk::subject(side, &edit.scope.path),
+                edit.predicate
+            ),
+        );
+        match earlier {
+            Some(index) if change.verdict > changes[index].verdict || change.witness.is_some() => {
+                changes[index] = change
+            }
+            Some(_) => {}
+            None => {
+                places.insert((&edit.pointer, &edit.predicate), changes.len());
+                changes.push(change);
+            }
+        }
+    }
+
+    if overall.verdict() > gravest {
+        let message = match (side, &overall) {
+            (_, Finding::Undecided(_)) => format!("{} changed", walk::whole(side)),
+            (Side::Input, _) => "the input refuses arguments that were valid".to_owned(),
+            (Side::Output, _) => "the output allows results that the old schema refuses".to_owned(),
+        };
+        changes.push(overall.into_change("", message));
+    } else if differs_in_substance && !outline.is_complete {
+        changes.push(
+            Finding::Undecided(Doubt::Limit)
+                .into_change("", format!("{} may have more changes", walk::whole(side))),
+        );
+    }
+    changes
+}
+
+impl Judge<'_, '_> {
+    fn find(&mut self, term: Term) -> Option<Sample> {
+        let left = (FULL_SEARCHES * self.steps_per_search).saturating_sub(self.spent);
+        let fuel = left.clamp(LAST_STEPS, self.steps_per_search);
+        self.solver.fuel = fuel;
+        let sample = self.solver.find(term);
+        self.spent += fuel - self.solver.fuel;
+        sample
+    }
+
+    /// Looks for a whole value that fits `harm`, and has it checked.
+    fn prove(&mut self, harm: Term) -> Finding {
+        let Some(sample) = self.find(harm) else {
+            return Finding::Harmless;
+        };
+        if sample.doubt == Some(Doubt::Limit) {
+            return Finding::Undecided(Doubt::Limit);
+        }
+        match self.validators.confirm(&sample.value) {
+            Ok(()) => Finding::Harmful(Some(Value::clone(&sample.value))),
+            Err(doubt) => Finding::Undecided(sample.doubt.unwrap_or(doubt)),
+        }
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Finding {
+        let Some(local) = self.find(edit.harm) else {
+            return Finding::Harmless;
+        };
+        if self.witnesses >= ASSURED_WITNESSES && self.spent_on_witnesses > WITNESS_STEPS {
+            return match local.doubt {
+                None if edit.scope.is_only_way => Finding::Harmful(None),
+                doubt => Finding::Undecided(doubt.unwrap_or(Doubt::Limit)),
+            };
+        }
+        let spent_before = self.spent;
+        let finding = self.along_routes(&edit.scope, edit.harm);
+        self.witnesses += 1;
+        self.spent_on_witnesses += self.spent - spent_before;
+        finding
+    }
+
+    /// Looks for a whole value that has one fitting `harm` at `scope`, by each way that leads there.
+    fn along_routes(&mut self, scope: &Scope, harm: Term) -> Finding {
+        let mut pending = vec![(scope, harm, vec![scope.site])];
+        let (mut doubt, mut tried) = (None, 0);
+        while let Some((scope, harm, passed)) = pending.pop() {
+            if tried > MAX_ROUTES {
+                return Finding::Undecided(doubt.unwrap_or(Doubt::Limit));
+            }
+            let here = self.solver.terms.all([scope.context, harm]);
+            if self.find(here).is_none() {
+                tried += 1;
+                continue;
+            }
+            let routes = &self.outline.routes[scope.site];
+            let onward = routes
+                .iter()
+                .filter(|(parent, _)| !passed.contains(&parent.site));
+            let onward: Vec<_> = onward.take(MAX_ROUTES).collect();
+            if scope.site == 0 {
+                let whole = self.solver.terms.all([here, self.outline.harm]);
+                match self.prove(whole) {
+                    Finding::Harmless => {}
+                    Finding::Undecided(reason) => doubt = Some(reason),
+                    harmful => return harmful,
+                }
+            }
+            if onward.len() < routes.len() {
+                doubt = doubt.or(Some(Doubt::Search));
+            }
+            tried += usize::from(onward.is_empty());
+            for (parent, step) in onward.into_iter().rev() {
+                pending.push((
+                    parent,
+                    step.some(&mut self.solver.terms, here),
+                    [&passed[..], &[parent.site]].concat(),
+                ));
+            }
+        }
+        doubt.map_or(Finding::Harmless, Finding::Undecided)
+    }
+}

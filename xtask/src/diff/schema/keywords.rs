@@ -1,0 +1,151 @@
+//! Compares the keywords of two variants that are read as a whole: bounds, patterns, conditions and annotations.
+
+use super::types::Pair;
+use super::walk::{Rule, Scope, Walk};
+use super::{NEW, OLD};
+use crate::diff::logic::{Kind, Term, is_annotation};
+use crate::diff::words;
+use serde_json::Value;
+use std::collections::HashMap;
+use tooldef::__private::pointer;
+
+/// Keywords that make one rule together, with the kind of value that the rule is about, if it has one.
+const RULES: [(Option<Kind>, &[&str]); 22] = [
+    (Some(Kind::Number), &["minimum", "exclusiveMinimum"]),
+    (Some(Kind::Number), &["maximum", "exclusiveMaximum"]),
+    (Some(Kind::Number), &["multipleOf"]),
+    (Some(Kind::String), &["minLength"]),
+    (Some(Kind::String), &["maxLength"]),
+    (Some(Kind::String), &["pattern"]),
+    (Some(Kind::String), &["format"]),
+    (Some(Kind::Array), &["minItems"]),
+    (Some(Kind::Array), &["maxItems"]),
+    (Some(Kind::Array), &["uniqueItems"]),
+    (
+        Some(Kind::Array),
+        &["contains", "minContains", "maxContains"],
+    ),
+    (Some(Kind::Object), &["minProperties"]),
+    (Some(Kind::Object), &["maxProperties"]),
+    (Some(Kind::Object), &["propertyNames"]),
+    (
+        Some(Kind::Object),
+        &["dependentRequired", "dependentSchemas", "dependencies"],
+    ),
+    (None, &["not"]),
+    (None, &["if", "then", "else"]),
+    (None, &["anyOf"]),
+    (None, &["oneOf"]),
+    (None, &["$ref"]),
+    (None, &["$dynamicRef"]),
+    (None, &["$recursiveRef"]),
+];
+
+/// Where a keyword is written, and its value.
+type Uses<'a> = Vec<(String, &'a Value)>;
+
+/// The first use in each version that the other lacks, and where to point; `None` if the two agree.
+fn first_difference<'a>(uses: &[Uses<'a>; 2]) -> Option<(String, [Option<&'a Value>; 2])> {
+    let beyond = |version: usize, other: usize| {
+        uses[version]
+            .iter()
+            .find(|(_, value)| uses[other].iter().all(|(_, kept)| kept != value))
+    };
+    let (old, new) = (beyond(OLD, NEW), beyond(NEW, OLD));
+    Some((
+        new.or(old)?.0.clone(),
+        [old, new].map(|found| found.map(|(_, value)| *value)),
+    ))
+}
+
+impl<'a> Walk<'_, 'a> {
+    pub(super) fn keywords(&mut self, scope: &Scope, kind: Kind, pair: Pair<'_, 'a>) {
+        for (_, keywords) in RULES
+            .into_iter()
+            .filter(|(about, _)| about.is_none_or(|about| about == kind))
+        {
+            let (mut said, mut uses) = ([Vec::new(), Vec::new()], Vec::new());
+            for keyword in keywords {
+                let of_keyword = [OLD, NEW].map(|version| {
+                    let document = &mut self.documents[version];
+                    // A reference that resolves has been followed, and an annotation is compared as one.
+                    let parts = pair[version]
+                        .with(document, keyword)
+                        .filter(|(part, value)| {
+                            !is_annotation(keyword, value)
+                                && (*keyword != "$ref" || document.target(part.schema).is_none())
+                        });
+                    let parts: Vec<_> = parts.map(|(part, value)| (part.clone(), value)).collect();
+                    said[version].extend(parts.iter().map(|(part, _)| {
+                        document.keyword(&mut self.solver.terms, part.schema, keyword)
+                    }));
+                    parts
+                        .into_iter()
+                        .map(|(part, value)| (pointer::join(&part.pointer, keyword), value))
+                        .collect::<Vec<_>>()
+                });
+                uses.push((keyword, of_keyword));
+            }
+            let said = said.map(|terms| self.terms().all(terms));
+            if said[OLD] == said[NEW] {
+                continue;
+            }
+            let parts = [scope.context, !said[self.target]];
+            let harm = self.terms().all(parts);
+            let edits = uses.iter().filter_map(|(keyword, uses)| {
+                first_difference(uses).map(|(at, values)| (at, words::changed(keyword, values)))
+            });
+            let (pointers, edits): (Vec<_>, Vec<_>) = edits.unzip();
+            if let Some(at) = pointers.first() {
+                self.note(
+                    scope,
+                    at,
+                    format!(": {}", edits.join(", and ")),
+                    harm,
+                    Rule::Plain,
+                );
+            } else if let Some((keyword, (at, _))) = uses
+                .iter()
+                .find_map(|(keyword, uses)| Some((keyword, uses[NEW].first()?)))
+            {
+                self.note(
+                    scope,
+                    at,
+                    format!(": `{keyword}` depends on something that may have changed"),
+                    harm,
+                    Rule::Indirect,
+                );
+            }
+        }
+    }
+
+    pub(super) fn annotations(&mut self, scope: &Scope, pair: Pair<'_, 'a>) {
+        let (mut names, mut uses) = (Vec::new(), HashMap::<_, [Uses<'a>; 2]>::new());
+        for version in [NEW, OLD] {
+            for part in &pair[version].parts {
+                for (name, value) in part
+                    .schema
+                    .as_object()
+                    .into_iter()
+                    .flatten()
+                    .filter(|(name, value)| is_annotation(name, value))
+                {
+                    names.extend((!uses.contains_key(name)).then_some(name));
+                    uses.entry(name).or_default()[version]
+                        .push((pointer::join(&part.pointer, name), value));
+                }
+            }
+        }
+        for name in names {
+            if let Some((at, values)) = first_difference(&uses[name]) {
+                self.note(
+                    scope,
+                    &at,
+                    format!(": {}", words::changed(name, values)),
+                    Term::FALSE,
+                    Rule::Plain,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Compares two versions of one schema.
+//!
+//! Values flow from a source to a target: arguments from the old schema to the new, results from the new to the old.
+//! A change is harmful if some value fits the source and not the target.
+
+mod arrays;
+mod judge;
+mod keywords;
+mod objects;
+mod pairing;
+mod place;
+mod types;
+mod walk;
+mod witness;
+
+use super::logic::{Document, Doubt};
+use super::solve::Solver;
+use super::{Change, Verdict, all_compatible, words};
+use serde_json::Value;
+use tooldef::__private::walk as schemas;
+use tooldef::convert::{self, Side, Status};
+
+/// The indices of the versions, wherever there is a pair.
+const OLD: usize = 0;
+const NEW: usize = 1;
+
+/// How many example strings are kept from the two schemas.
+const MAX_HINTS: usize = 64;
+
+/// The versions that values flow from and to.
+fn source_and_target(side: Side) -> [usize; 2] {
+    match side {
+        Side::Input => [OLD, NEW],
+        Side::Output => [NEW, OLD],
+    }
+}
+
+/// The changes between two schemas, with pointers from the tool. There is at least one, unless they are equal.
+pub(super) fn compare(side: Side, old: &Value, new: &Value) -> Vec<Change> {
+    let at = format!("/{}", side.field());
+    let mended = [old, new].map(|schema| mended(side, schema));
+    let read = [
+        mended[OLD].as_ref().unwrap_or(old),
+        mended[NEW].as_ref().unwrap_or(new),
+    ];
+    let mut documents = read.map(Document::new);
+    let is_understood = documents.iter().all(|document| document.is_understood);
+    let differs_in_substance = without_prose(old) != without_prose(new);
+
+    let mut solver = Solver::new();
+    solver.hints = hints(read);
+    let outline = walk::outline(&mut solver, &mut documents, side);
+    let mut changes = judge::changes(
+        &mut solver,
+        &documents,
+        side,
+        &outline,
+        differs_in_substance,
+    );
+    if mended.iter().any(Option::is_some) {
+        for change in &mut changes {
+            // Mending moves keywords, and the reader knows only the originals.
+            while [old, new]
+                .iter()
+                .all(|schema| schema.pointer(&change.pointer).is_none())
+            {
+                change
+                    .pointer
+                    .truncate(change.pointer.rfind('/').unwrap_or(0));
+            }
+        }
+    }
+    if !is_understood && differs_in_substance && all_compatible(&changes) {
+        changes.push(Change::new(
+            "/$schema",
+            Verdict::Unknown,
+            format!("the schema changed; {}", Doubt::Dialect),
+        ));
+    }
+    let labels = [old.get("$schema"), new.get("$schema")];
+    if labels[OLD] != labels[NEW] {
+        changes.push(Change::new(
+            "/$schema",
+            Verdict::Compatible,
+            relabelled(side, [old, new]),
+        ));
+    }
+    if changes.is_empty() {
+        let respelt = |found: words::Difference<'_>| {
+            let message = format!(
+                "{}; {} means the same",
+                words::changed(found.name, found.values),
+                walk::whole(side)
+            );
+            Change::new(found.pointer, Verdict::Compatible, message)
+        };
+        changes.extend(
+            words::differences("", side.field(), [Some(old), Some(new)])
+                .into_iter()
+                .map(respelt),
+        );
+    }
+    changes
+        .iter_mut()
+        .for_each(|change| change.pointer.insert_str(0, &at));
+    changes
+}
+
+fn relabelled(side: Side, schemas: [&Value; 2]) -> String {
+    let label = |schema: &Value| {
+        schema
+            .get("$schema")
+            .map_or("none".to_owned(), words::quote)
+    };
+    let dialect = |schema: &Value| {
+        schema["$schema"]
+            .as_str()
+            .and_then(convert::Dialect::from_label)
+    };
+    let is_respelt = dialect(schemas[OLD]) == dialect(schemas[NEW]);
+    let [old, new] = schemas.map(|schema| match dialect(schema) {
+        Some(dialect) if !is_respelt => dialect.to_string(),
+        _ => label(schema),
+    });
+    format!(
+        "{}: `$schema` changed from {old} to {new}",
+        walk::whole(side)
+    )
+}
+
+/// What a schema means if it claims 2020-12, or nothing, and is valid only as an old draft.
+fn mended(side: Side, schema: &Value) -> Option<Value> {
+    (convert::Dialect::of(schema)? == convert::Dialect::Draft2020_12).then_some(())?;
+    let mut mended = schema.clone();
+    (convert::convert_schema(&mut mended, side, &convert::Options::default()).status
+        == Status::Mended)
+        .then_some(mended)
+}
+
+/// Two schemas that are equal but for their prose mean the same, however little of them is understood.
+fn without_prose(schema: &Value) -> Value {
+    let mut schema = schema.clone();
+    schemas::rewrite(&mut schema, &mut |schema| {
+        if let Some(members) = schema.as_object_mut() {
+            members.retain(|name, _| {
+                !matches!(
+                    name.as_str(),
+                    "description" | "title" | "$comment" | "examples"
+                )
+            });
+        }
+    });
+    schema
+}
+
+fn hints(roots: [&Value; 2]) -> Vec<Value> {
+    let mut hints = Vec::new();
+    for root in roots {
+        schemas::visit(root, |node| {
+            if node.schema.get("pattern").is_some() {
+                let examples = node.schema["examples"].as_array().into_iter().flatten();
+                hints.extend(
+                    examples
+                        .chain([&node.schema["default"]])
+                        .filter(|hint| hint.is_string())
+                        .cloned(),
+                );
+            }
+        });
+    }
+    hints.truncate(MAX_HINTS);
+    hints
+}

@@ -1,0 +1,326 @@
+//! Compares the members of two object variants. The two exceptions to "what a validator would say" are made here.
+
+use super::place::{Node, Variant};
+use super::types::Pair;
+use super::walk::{Rule, Scope, Step, Walk};
+use super::{NEW, OLD};
+use crate::diff::logic::{Kind, Term};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use tooldef::__private::walk::{self as schemas, Judges};
+use tooldef::convert::Side;
+
+/// What one version says about members.
+#[derive(Default)]
+pub(super) struct Shape<'a> {
+    /// The declared names, in order.
+    pub(super) names: Vec<&'a str>,
+    pub(super) declared: HashMap<&'a str, Vec<Node<'a>>>,
+    pub(super) required: BTreeSet<&'a str>,
+    /// The names that are declared only under a condition, such as `then`.
+    conditional: BTreeMap<&'a str, Node<'a>>,
+    patterns: BTreeMap<&'a str, Vec<Node<'a>>>,
+    others: Vec<Node<'a>>,
+    required_at: Option<Node<'a>>,
+}
+
+impl<'a> Walk<'_, 'a> {
+    pub(super) fn shape(&mut self, version: usize, variant: &Variant<'a>) -> Shape<'a> {
+        let document = &self.documents[version];
+        let mut shape = Shape::default();
+        let mut pending = Vec::new();
+        for part in &variant.parts {
+            for (name, schema) in document.map(part.schema, "properties") {
+                shape
+                    .names
+                    .extend((!shape.declared.contains_key(name)).then_some(name));
+                shape
+                    .declared
+                    .entry(name)
+                    .or_default()
+                    .push(part.child(&["properties", name], schema));
+            }
+            for (pattern, schema) in document.map(part.schema, "patternProperties") {
+                shape
+                    .patterns
+                    .entry(pattern)
+                    .or_default()
+                    .push(part.child(&["patternProperties", pattern], schema));
+            }
+            shape.required.extend(
+                document
+                    .list(part.schema, "required")
+                    .iter()
+                    .filter_map(Value::as_str),
+            );
+            shape.required_at = shape
+                .required_at
+                .or_else(|| part.under(document, "required"));
+            shape.others.extend(
+                part.under(document, "additionalProperties")
+                    .or_else(|| part.under(document, "unevaluatedProperties")),
+            );
+            pending.push(part.clone());
+        }
+
+        let mut seen: HashSet<_> = pending.iter().map(Node::address).collect();
+        while let Some(node) = pending.pop() {
+            let target = document.target(node.schema);
+            let mut inner: Vec<_> = target
+                .map(|target| Node {
+                    schema: target.schema,
+                    pointer: target.pointer.as_str().into(),
+                })
+                .into_iter()
+                .collect();
+            for (step, schema) in schemas::children(node.schema) {
+                let declares = step.keyword == "properties";
+                let is_condition = step.judges == Judges::Same
+                    && !matches!(step.keyword, "not" | "if")
+                    && !variant.settled.contains(&(node.address(), step.keyword));
+                if !(declares || is_condition) || document.get(node.schema, step.keyword).is_none()
+                {
+                    continue;
+                }
+                let child = || {
+                    let mut pointer = node.pointer.to_string();
+                    step.push_to(&mut pointer);
+                    Node {
+                        schema,
+                        pointer: pointer.into(),
+                    }
+                };
+                match step.slot {
+                    _ if is_condition => inner.push(child()),
+                    schemas::Slot::Name(name)
+                        if !shape.declared.contains_key(name) && *schema != false =>
+                    {
+                        drop(shape.conditional.insert(name, child()))
+                    }
+                    _ => {}
+                }
+            }
+            pending.extend(inner.into_iter().filter(|node| seen.insert(node.address())));
+        }
+        self.spend(shape.names.len() + shape.required.len() + seen.len());
+        shape
+    }
+
+    /// `elsewhere` has the names that other new variants took over. Returns what is taken for granted of the object.
+    pub(super) fn objects(
+        &mut self,
+        scope: &Scope,
+        pair: Pair<'_, 'a>,
+        elsewhere: &HashSet<&'a str>,
+    ) -> Term {
+        let shapes = [OLD, NEW].map(|version| self.shape(version, pair[version]));
+        let [old, new] = &shapes;
+        let mut seen = HashSet::new();
+        let names = new
+            .names
+            .iter()
+            .chain(&old.names)
+            .chain(old.required.symmetric_difference(&new.required));
+        let names: Vec<_> = names.copied().filter(|name| seen.insert(*name)).collect();
+        let is_kept = |name| {
+            new.declared.contains_key(name)
+                || new.conditional.contains_key(name)
+                || elsewhere.contains(name)
+        };
+
+        let mut granted: Vec<_> = names
+            .iter()
+            .map(|name| self.member(scope, &shapes, name, is_kept(name)))
+            .collect();
+        for (name, node) in old.conditional.iter().filter(|(name, _)| !is_kept(name)) {
+            self.note(
+                &scope.named(name),
+                &node.pointer,
+                " was removed".to_owned(),
+                Term::FALSE,
+                Rule::Gone,
+            );
+        }
+        let undeclared = !self
+            .terms()
+            .names(new.names.iter().chain(&old.names).copied());
+        granted.extend(self.undeclared(scope, &shapes, undeclared));
+        self.terms().all(granted)
+    }
+
+    fn member(
+        &mut self,
+        scope: &Scope,
+        shapes: &[Shape<'a>; 2],
+        name: &'a str,
+        is_kept: bool,
+    ) -> Term {
+        let (step, named) = (Step::Member(name.into()), scope.named(name));
+        let required = shapes.each_ref().map(|shape| shape.required.contains(name));
+        let missing = step.every(self.terms(), Term::FALSE);
+        let if_missing = if required[self.target] && !required[self.source] {
+            missing
+        } else {
+            Term::FALSE
+        };
+        let said = [OLD, NEW].map(|version| self.said_of(version, &shapes[version], name));
+        let lost = self.lost(said);
+        let if_present = step.some(self.terms(), lost);
+        let either = self.terms().any([if_missing, if_present]);
+        let presence = if required[NEW] {
+            "required"
+        } else {
+            "optional"
+        };
+
+        match shapes.each_ref().map(|shape| shape.declared.get(name)) {
+            [None, Some(new)] if !shapes[OLD].conditional.contains_key(name) => {
+                let is_excused = self.side == Side::Input
+                    && said[OLD] == Term::TRUE
+                    && said[NEW] != Term::FALSE
+                    && !required[OLD];
+                let predicate = match self.side {
+                    _ if said[NEW] == Term::FALSE => " is now refused".to_owned(),
+                    _ if required[OLD] => " is now declared".to_owned(),
+                    Side::Output if said[OLD] == Term::FALSE => {
+                        " is new, and the old schema refuses undeclared fields".to_owned()
+                    }
+                    _ => format!(" is new and {presence}"),
+                };
+                self.note(
+                    &named,
+                    &new[0].pointer,
+                    predicate,
+                    if is_excused { if_missing } else { either },
+                    Rule::Plain,
+                );
+                self.has_excuse |= is_excused;
+                if is_excused { missing } else { Term::TRUE }
+            }
+            [Some(old), None] => {
+                let (predicate, rule) = match is_kept {
+                    _ if said[OLD] == Term::FALSE => (" is no longer refused by name", Rule::Plain),
+                    true => (" is now declared only for some values", Rule::Plain),
+                    false => (" was removed", Rule::Gone),
+                };
+                self.note(&named, &old[0].pointer, predicate.to_owned(), either, rule);
+                Term::TRUE
+            }
+            [None, Some(new)] => {
+                self.note(
+                    &named,
+                    &new[0].pointer,
+                    format!(" is now declared for all values, as {presence}"),
+                    either,
+                    Rule::Plain,
+                );
+                Term::TRUE
+            }
+            [Some(_), Some(new)] if said[NEW] == Term::FALSE && said[OLD] != Term::FALSE => {
+                self.note(
+                    &named,
+                    &new[0].pointer,
+                    " is now refused".to_owned(),
+                    either,
+                    Rule::Gone,
+                );
+                Term::TRUE
+            }
+            [old, new] => {
+                let listing = shapes[if required[NEW] { NEW } else { OLD }]
+                    .required_at
+                    .as_ref();
+                if let Some(at) = new
+                    .map(|new| &new[0])
+                    .or(listing)
+                    .filter(|_| required[OLD] != required[NEW])
+                {
+                    self.note(
+                        &named,
+                        &at.pointer,
+                        format!(" is now {presence}"),
+                        if_missing,
+                        Rule::Plain,
+                    );
+                }
+                self.descend(
+                    scope,
+                    step,
+                    name,
+                    [old, new].map(|nodes| nodes.cloned().unwrap_or_default()),
+                )
+            }
+        }
+    }
+
+    /// What one version asks of the member `name`.
+    fn said_of(&mut self, version: usize, shape: &Shape<'a>, name: &str) -> Term {
+        let mut nodes = shape.declared.get(name).cloned().unwrap_or_default();
+        for (pattern, schemas) in &shape.patterns {
+            let matches = self.terms().pattern(pattern);
+            if self.solver.holds(matches, &name.into()) != Ok(false) {
+                nodes.extend_from_slice(schemas);
+            }
+        }
+        self.term(
+            version,
+            if nodes.is_empty() {
+                &shape.others
+            } else {
+                &nodes
+            },
+        )
+    }
+
+    /// Compares what the versions say of the names that neither declares.
+    fn undeclared(
+        &mut self,
+        scope: &Scope,
+        shapes: &[Shape<'a>; 2],
+        undeclared: Term,
+    ) -> Vec<Term> {
+        let (mut granted, mut unmatched) = (Vec::new(), vec![undeclared]);
+        for pattern in shapes
+            .iter()
+            .flat_map(|shape| shape.patterns.keys())
+            .collect::<BTreeSet<_>>()
+        {
+            let matches = self.terms().pattern(pattern);
+            unmatched.push(!matches);
+            let nodes = shapes
+                .each_ref()
+                .map(|shape| shape.patterns.get(pattern).unwrap_or(&shape.others).clone());
+            let names = self.terms().all([matches, undeclared]);
+            granted.push(self.descend(scope, Step::Members(names), &format!("/{pattern}/"), nodes));
+        }
+        let step = Step::Members(self.terms().all(unmatched));
+        let said = [OLD, NEW].map(|version| self.term(version, &shapes[version].others));
+        match said.map(|term| term == Term::FALSE) {
+            [false, false] => granted.push(self.descend(
+                scope,
+                step,
+                "*",
+                shapes.each_ref().map(|shape| shape.others.clone()),
+            )),
+            [true, true] => {}
+            [_, is_closed] => {
+                let lost = self.lost(said);
+                let parts = [step.some(self.terms(), lost), self.terms().is(Kind::Object)];
+                let harm = self.terms().all(parts);
+                let at = &shapes[if shapes[NEW].others.is_empty() {
+                    OLD
+                } else {
+                    NEW
+                }]
+                .others[0]
+                    .pointer;
+                let predicate = format!(
+                    " is now {} to undeclared names",
+                    if is_closed { "closed" } else { "open" }
+                );
+                self.note(scope, at, predicate, harm, Rule::Plain);
+            }
+        }
+        granted
+    }
+}

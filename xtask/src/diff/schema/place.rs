@@ -1,0 +1,174 @@
+//! All that one version says about one place in a value, with references followed and unions taken apart.
+
+use crate::diff::logic::{Document, Kind, Term, Terms};
+use serde_json::Value;
+use std::collections::HashSet;
+use std::rc::Rc;
+use tooldef::__private::pointer;
+
+/// How many unions are taken apart at one place. Any others are compared whole.
+const MAX_UNIONS: usize = 64;
+
+/// A schema in a document.
+#[derive(Clone)]
+pub(super) struct Node<'a> {
+    pub(super) schema: &'a Value,
+    pub(super) pointer: Rc<str>,
+}
+
+impl<'a> Node<'a> {
+    /// The schema `schema`, which is `tokens` below this one.
+    pub(super) fn child(&self, tokens: &[&str], schema: &'a Value) -> Self {
+        let mut at = self.pointer.to_string();
+        tokens
+            .iter()
+            .for_each(|token| pointer::push(&mut at, token));
+        Self {
+            schema,
+            pointer: at.into(),
+        }
+    }
+
+    /// The schema under `keyword`, if the dialect reads it.
+    pub(super) fn under(&self, document: &Document<'a>, keyword: &str) -> Option<Self> {
+        Some(self.child(&[keyword], document.get(self.schema, keyword)?))
+    }
+
+    /// The schemas in the list under `keyword`.
+    pub(super) fn listed(&self, document: &Document<'a>, keyword: &str) -> Vec<Self> {
+        let list = document.list(self.schema, keyword).iter().enumerate();
+        list.map(|(index, schema)| self.child(&[keyword, &index.to_string()], schema))
+            .collect()
+    }
+
+    pub(super) fn address(&self) -> *const Value {
+        self.schema
+    }
+}
+
+/// One choice of branches.
+#[derive(Clone)]
+pub(super) struct Variant<'a> {
+    /// The schemas that all apply, outermost first.
+    pub(super) parts: Vec<Node<'a>>,
+    /// The unions in them that the choice has settled.
+    pub(super) settled: Vec<(*const Value, &'static str)>,
+    /// The innermost branch, or else the place.
+    pub(super) pointer: Rc<str>,
+    pub(super) term: Term,
+}
+
+pub(super) struct Place<'a> {
+    /// What applies in every variant.
+    pub(super) whole: Variant<'a>,
+    pub(super) variants: Vec<Variant<'a>>,
+    /// The schemas whose `oneOf` was taken apart.
+    pub(super) exclusive: Vec<Node<'a>>,
+    unions: usize,
+}
+
+impl<'a> Place<'a> {
+    /// The place that `nodes` all judge. Without any, it takes every value and is said to be at `otherwise`.
+    pub(super) fn new(
+        document: &mut Document<'a>,
+        terms: &mut Terms,
+        nodes: &[Node<'a>],
+        otherwise: &Rc<str>,
+    ) -> Self {
+        let pointer = nodes
+            .first()
+            .map_or(otherwise, |node| &node.pointer)
+            .clone();
+        let anything = Variant {
+            parts: Vec::new(),
+            settled: Vec::new(),
+            pointer,
+            term: Term::TRUE,
+        };
+        let whole = anything.and(document, terms, nodes);
+        let mut place = Self {
+            whole: whole.clone(),
+            variants: Vec::new(),
+            exclusive: Vec::new(),
+            unions: 0,
+        };
+        place.split(document, terms, whole, 0);
+        place
+    }
+
+    /// Takes apart the first union in the parts of `variant` from `start` on.
+    fn split(
+        &mut self,
+        document: &mut Document<'a>,
+        terms: &mut Terms,
+        mut variant: Variant<'a>,
+        start: usize,
+    ) {
+        let union_of = |part: &Node<'a>| {
+            let has = |keyword: &&str| !document.list(part.schema, keyword).is_empty();
+            Some((part.clone(), ["anyOf", "oneOf"].into_iter().find(has)?))
+        };
+        let union = variant.parts[start..].iter().find_map(union_of);
+        let Some((part, keyword)) = union.filter(|_| self.unions < MAX_UNIONS) else {
+            return self.variants.push(variant);
+        };
+        self.unions += 1;
+        variant.settled.push((part.address(), keyword));
+        for branch in part.listed(document, keyword) {
+            let chosen = Variant {
+                pointer: branch.pointer.clone(),
+                ..variant.clone()
+            }
+            .and(document, terms, &[branch]);
+            self.split(document, terms, chosen, variant.parts.len());
+        }
+        self.exclusive.extend((keyword == "oneOf").then_some(part));
+    }
+}
+
+impl<'a> Variant<'a> {
+    /// This variant with `nodes`, and with all that they bring in by `$ref` and `allOf`.
+    pub(super) fn and(
+        mut self,
+        document: &mut Document<'a>,
+        terms: &mut Terms,
+        nodes: &[Node<'a>],
+    ) -> Self {
+        let mut seen: HashSet<_> = self.parts.iter().map(Node::address).collect();
+        let mut all = vec![self.term];
+        let mut pending: Vec<_> = nodes.iter().rev().cloned().collect();
+        while let Some(node) = pending.pop() {
+            if seen.insert(node.address()) {
+                pending.extend(node.listed(document, "allOf").into_iter().rev());
+                let target = document.target(node.schema);
+                pending.extend(target.map(|target| Node {
+                    schema: target.schema,
+                    pointer: target.pointer.as_str().into(),
+                }));
+                all.push(document.term(terms, node.schema));
+                self.parts.push(node);
+            }
+        }
+        Self {
+            term: terms.all(all),
+            ..self
+        }
+    }
+
+    /// Each part that has `keyword`, with its value.
+    pub(super) fn with<'v>(
+        &'v self,
+        document: &'v Document<'a>,
+        keyword: &'v str,
+    ) -> impl Iterator<Item = (&'v Node<'a>, &'a Value)> {
+        let parts = self
+            .parts
+            .iter()
+            .filter(move |part| !self.settled.contains(&(part.address(), keyword)));
+        parts.filter_map(move |part| Some((part, document.get(part.schema, keyword)?)))
+    }
+
+    pub(super) fn admits(&self, terms: &mut Terms, kind: Kind) -> bool {
+        terms.narrow(self.term, kind) != Term::FALSE
+    }
+}

@@ -1,0 +1,241 @@
+//! Compares the types and the listed values that two versions allow at one place, however each spells them.
+
+use super::place::{Place, Variant};
+use super::walk::{Rule, Scope, Walk};
+use super::{NEW, OLD};
+use crate::diff::logic::{Decimal, Form, Kind, Term};
+use crate::diff::words;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Each version's variants.
+pub(super) type Variants<'p, 'a> = [Vec<&'p Variant<'a>>; 2];
+
+/// A variant of each version.
+pub(super) type Pair<'p, 'a> = [&'p Variant<'a>; 2];
+
+/// What one version allows.
+#[derive(Default)]
+struct Survey<'p, 'a> {
+    kinds: BTreeSet<Kind>,
+    /// The variants that do not list their values. There is only one null, so it has no entry.
+    open: BTreeMap<Kind, Vec<&'p Variant<'a>>>,
+    /// The variants that do.
+    lists: BTreeMap<BTreeSet<String>, &'p Variant<'a>>,
+    values: BTreeSet<String>,
+    /// Whether the open variants take only whole numbers.
+    is_integer: bool,
+}
+
+impl Survey<'_, '_> {
+    fn type_name(&self) -> String {
+        let names = self.kinds.iter().map(|kind| match kind {
+            Kind::Number if self.is_integer => "integer",
+            kind => kind.name(),
+        });
+        match self.kinds.len() {
+            0 => "nothing".to_owned(),
+            6 if !self.is_integer => "anything".to_owned(),
+            _ => names.collect::<Vec<_>>().join(" or "),
+        }
+    }
+
+    /// The listed values that `other` lacks, though it lists some of their kind.
+    fn values_beyond(&self, other: &Self) -> BTreeSet<String> {
+        let is_listed_there = |kind| other.kinds.contains(&kind) && !other.open.contains_key(&kind);
+        self.values
+            .difference(&other.values)
+            .filter(|text| is_listed_there(Kind::of_text(text)))
+            .cloned()
+            .collect()
+    }
+
+    /// The listed values of kinds that are open in `other` and not here.
+    fn limits(&self, other: &Self) -> BTreeSet<String> {
+        let is_limited = |kind| other.open.contains_key(&kind) && !self.open.contains_key(&kind);
+        self.values
+            .iter()
+            .filter(|text| is_limited(Kind::of_text(text)))
+            .cloned()
+            .collect()
+    }
+}
+
+impl<'a> Walk<'_, 'a> {
+    /// Notes the edits of types and lists. Returns the open variants of each kind that both versions have some of,
+    /// and the listing variants that correspond.
+    pub(super) fn types<'p>(
+        &mut self,
+        scope: &Scope,
+        places: &'p [Place<'a>; 2],
+    ) -> (Vec<(Kind, Variants<'p, 'a>)>, Vec<Pair<'p, 'a>>) {
+        let surveys = places.each_ref().map(|place| self.survey(place));
+        let [old, new] = &surveys;
+        let compares_numbers = surveys
+            .iter()
+            .all(|survey| survey.open.contains_key(&Kind::Number));
+        let nullable = [OLD, NEW].map(|version| {
+            places[version]
+                .variants
+                .iter()
+                .flat_map(|variant| &variant.parts)
+                .any(|part| part.schema["nullable"] == true)
+        });
+        if old.kinds != new.kinds || compares_numbers && old.is_integer != new.is_integer {
+            let allowed = surveys.each_ref().map(|survey| self.type_term(survey));
+            let parts = [self.lost(allowed), scope.context];
+            let harm = self.terms().all(parts);
+            let predicate = format!(
+                ": the type changed from {} to {}",
+                old.type_name(),
+                new.type_name()
+            );
+            self.note(
+                scope,
+                &pointer(places, &["type"]),
+                predicate,
+                harm,
+                Rule::Plain,
+            );
+        } else if nullable[OLD] != nullable[NEW] {
+            let parts = [self.terms().is(Kind::Null), scope.context];
+            let harm = self.terms().all(parts);
+            let predicate = format!(
+                ": `nullable` was {}",
+                if nullable[NEW] { "added" } else { "removed" }
+            );
+            self.note(
+                scope,
+                &pointer(places, &["nullable"]),
+                predicate,
+                harm,
+                Rule::Plain,
+            );
+        }
+
+        let at = pointer(places, &["enum", "const"]);
+        for (version, other, gained, limited) in [
+            (OLD, NEW, "can no longer be", "is no longer limited to"),
+            (NEW, OLD, "can now also be", "is now limited to"),
+        ] {
+            let beyond = surveys[version].values_beyond(&surveys[other]);
+            if !beyond.is_empty() {
+                let predicate = format!(" {gained} {}", words::list(&beyond));
+                let parts = [self.terms().add(Form::Values(beyond)), scope.context];
+                let harm = self.terms().all(parts);
+                self.note(scope, &at, predicate, harm, Rule::Plain);
+            }
+            let limits = surveys[version].limits(&surveys[other]);
+            if !limits.is_empty() {
+                let kinds: Vec<_> = limits
+                    .iter()
+                    .map(|text| self.terms().is(Kind::of_text(text)))
+                    .collect();
+                let parts = [self.terms().any(kinds), scope.context];
+                let harm = self.terms().all(parts);
+                self.note(
+                    scope,
+                    &at,
+                    format!(" {limited} {}", words::list(&limits)),
+                    harm,
+                    Rule::Plain,
+                );
+            }
+        }
+
+        let listing = match (old.lists.len(), new.lists.len()) {
+            (1, 1) => old
+                .lists
+                .values()
+                .zip(new.lists.values())
+                .map(|(old, new)| [*old, *new])
+                .collect(),
+            _ => new
+                .lists
+                .iter()
+                .filter_map(|(values, new)| Some([*old.lists.get(values)?, *new]))
+                .collect(),
+        };
+        let open = old.open.iter().filter_map(|(kind, variants)| {
+            Some((*kind, [variants.clone(), new.open.get(kind)?.clone()]))
+        });
+        (open.collect(), listing)
+    }
+
+    fn survey<'p>(&mut self, place: &'p Place<'a>) -> Survey<'p, 'a> {
+        let mut survey = Survey::default();
+        for variant in &place.variants {
+            if let Some(mut values) = self.terms().listed(variant.term) {
+                // A union with one branch for each value is long, and need not be asked about each.
+                if place.variants.len() == 1 {
+                    values.retain(|text| {
+                        serde_json::from_str(text)
+                            .is_ok_and(|value| self.solver.holds(variant.term, &value) != Ok(false))
+                    });
+                }
+                if !values.is_empty() {
+                    survey
+                        .kinds
+                        .extend(values.iter().map(|text| Kind::of_text(text)));
+                    values.remove("null");
+                    survey.values.extend(values.iter().cloned());
+                    survey
+                        .lists
+                        .extend((!values.is_empty()).then_some((values, variant)));
+                }
+                continue;
+            }
+            for kind in Kind::ALL
+                .into_iter()
+                .filter(|kind| variant.admits(self.terms(), *kind))
+            {
+                survey.kinds.insert(kind);
+                if kind != Kind::Null {
+                    survey.open.entry(kind).or_default().push(variant);
+                }
+            }
+        }
+        let terms = self.terms();
+        let whole = terms.add(Form::MultipleOf(Decimal::ONE));
+        let mut is_integer = |variant: &&Variant<'_>| {
+            let number = terms.narrow(variant.term, Kind::Number);
+            terms.conjuncts(number).contains(&whole)
+        };
+        survey.is_integer = survey
+            .open
+            .get(&Kind::Number)
+            .is_some_and(|variants| variants.iter().all(&mut is_integer));
+        survey
+    }
+
+    fn type_term(&mut self, survey: &Survey<'_, 'a>) -> Term {
+        let terms = self.terms();
+        let kinds: Vec<_> = survey.kinds.iter().map(|kind| terms.is(*kind)).collect();
+        let whole = if survey.is_integer {
+            terms.add(Form::MultipleOf(Decimal::ONE))
+        } else {
+            Term::TRUE
+        };
+        let any = terms.any(kinds);
+        terms.all([any, whole])
+    }
+}
+
+/// The first of `keywords` that the place has outside its unions, in the new version or else the old; or the place.
+fn pointer(places: &[Place<'_>; 2], keywords: &[&str]) -> String {
+    let keyword_in = |version: usize| {
+        let mut parts = places[version].whole.parts.iter();
+        parts.find_map(|part| {
+            Some(format!(
+                "{}/{}",
+                part.pointer,
+                keywords
+                    .iter()
+                    .find(|name| part.schema.get(name).is_some())?
+            ))
+        })
+    };
+    let old = || keyword_in(OLD).filter(|_| places[NEW].variants.len() == 1);
+    keyword_in(NEW)
+        .or_else(old)
+        .unwrap_or_else(|| places[NEW].whole.pointer.to_string())
+}

@@ -1,0 +1,407 @@
+//! Walks two schemas side by side and lists their edits, each with the values that it could harm.
+//!
+//! The walk decides nothing. Where it pairs the wrong parts a message is less apt, but the verdict on the whole stands.
+
+use super::place::{Node, Place, Variant};
+use super::{NEW, OLD, source_and_target};
+use crate::diff::logic::{Document, Form, Kind, MAX_DEPTH, Term, Terms};
+use crate::diff::solve::Solver;
+use crate::diff::words;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::rc::Rc;
+use tooldef::convert::Side;
+
+/// The characters of a path that a message shows.
+const PATH_SHOWN: usize = 200;
+
+/// The steps of a walk, beyond a share for each term.
+const BASE_STEPS: usize = 200_000;
+const STEPS_PER_TERM: usize = 50;
+
+/// A step from a value to a part of it.
+#[derive(Clone)]
+pub(super) enum Step {
+    Member(Rc<str>),
+    /// To some member whose name fits.
+    Members(Term),
+    Item(usize),
+    ItemsFrom(usize),
+}
+
+impl Step {
+    /// Every part that this step reaches fits `term`.
+    pub(super) fn every(&self, terms: &mut Terms, term: Term) -> Term {
+        terms.add(match self {
+            Self::Member(name) => Form::Member(name.clone(), term),
+            Self::Members(names) => Form::Members {
+                names: *names,
+                values: term,
+            },
+            Self::Item(index) => Form::Item(*index, term),
+            Self::ItemsFrom(index) => Form::ItemsFrom(*index, term),
+        })
+    }
+
+    /// Some part that this step reaches fits `term`.
+    pub(super) fn some(&self, terms: &mut Terms, term: Term) -> Term {
+        !self.every(terms, !term)
+    }
+}
+
+/// A place in a value, as one pair of variants sees it.
+#[derive(Clone)]
+pub(super) struct Scope {
+    /// The index of the place.
+    pub(super) site: usize,
+    /// The value there fits the source's variant, and not the target.
+    pub(super) context: Term,
+    /// The target has no other variant, here or above, that could take a value which this one refuses.
+    pub(super) is_only_way: bool,
+    /// Such as `edits[].text`.
+    pub(super) path: Rc<str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rule {
+    /// It breaks if it harms a value.
+    Plain,
+    /// A declared name is gone, which breaks even if no value is harmed.
+    Gone,
+    /// Nothing was written differently here, so it is shown only if it may harm.
+    Indirect,
+}
+
+pub(super) struct Edit {
+    pub(super) scope: Scope,
+    pub(super) pointer: String,
+    /// What follows the subject in the message.
+    pub(super) predicate: String,
+    /// The values at the place that the edit could harm.
+    pub(super) harm: Term,
+    pub(super) rule: Rule,
+}
+
+/// What a walk found.
+pub(super) struct Outline {
+    pub(super) edits: Vec<Edit>,
+    /// For each place, the ways to it. The first is the root, which needs none.
+    pub(super) routes: Vec<Vec<(Scope, Step)>>,
+    /// The whole values that fit the source and not the target, but for those that use a new optional argument.
+    pub(super) harm: Term,
+    /// False if the walk stopped at its limit.
+    pub(super) is_complete: bool,
+}
+
+pub(super) struct Walk<'w, 'a> {
+    pub(super) solver: &'w mut Solver,
+    pub(super) documents: &'w mut [Document<'a>; 2],
+    pub(super) side: Side,
+    pub(super) source: usize,
+    pub(super) target: usize,
+    /// Whether a new optional argument was met, which old callers are taken not to send.
+    pub(super) has_excuse: bool,
+    outline: Outline,
+    /// For the schemas of each place: its index, and what is taken for granted of old callers' values there.
+    sites: HashMap<[Vec<*const Value>; 2], (usize, Term)>,
+    steps: usize,
+    depth: usize,
+}
+
+/// What messages call the whole of a schema.
+pub(super) fn whole(side: Side) -> &'static str {
+    match side {
+        Side::Input => "the input",
+        Side::Output => "the output",
+    }
+}
+
+/// What messages call the place at `path`.
+pub(super) fn subject(side: Side, path: &str) -> String {
+    match side {
+        _ if path.is_empty() => whole(side).to_owned(),
+        Side::Input => format!("argument `{path}`"),
+        Side::Output => format!("field `{path}`"),
+    }
+}
+
+pub(super) fn outline<'a>(
+    solver: &mut Solver,
+    documents: &mut [Document<'a>; 2],
+    side: Side,
+) -> Outline {
+    let [source, target] = source_and_target(side);
+    let roots = documents
+        .each_mut()
+        .map(|document| document.term(&mut solver.terms, document.root));
+    let nodes = documents.each_ref().map(|document| {
+        vec![Node {
+            schema: document.root,
+            pointer: "".into(),
+        }]
+    });
+    let steps = BASE_STEPS
+        + STEPS_PER_TERM
+            * (solver.terms.len() + documents.iter().map(Document::size).sum::<usize>());
+    solver.fuel = steps;
+    let outline = Outline {
+        edits: Vec::new(),
+        routes: Vec::new(),
+        harm: Term::FALSE,
+        is_complete: true,
+    };
+    let mut walk = Walk {
+        solver,
+        documents,
+        side,
+        source,
+        target,
+        has_excuse: false,
+        outline,
+        sites: HashMap::new(),
+        steps,
+        depth: 0,
+    };
+    let granted = walk.site(nodes, "".into(), None);
+    let granted = if walk.has_excuse { granted } else { Term::TRUE };
+    Outline {
+        harm: walk
+            .solver
+            .terms
+            .all([roots[source], granted, !roots[target]]),
+        ..walk.outline
+    }
+}
+
+impl Scope {
+    /// The same scope under the name of one of its parts: a member's, or `[]` and the like.
+    pub(super) fn named(&self, part: &str) -> Self {
+        let dot = if self.path.is_empty() || part.starts_with('[') {
+            ""
+        } else {
+            "."
+        };
+        let part = if part.is_empty() { "\"\"" } else { part };
+        Self {
+            path: words::clip(&format!("{}{dot}{part}", self.path), PATH_SHOWN).into(),
+            ..self.clone()
+        }
+    }
+}
+
+impl<'a> Walk<'_, 'a> {
+    pub(super) fn terms(&mut self) -> &mut Terms {
+        &mut self.solver.terms
+    }
+
+    /// What `nodes` of one version say together.
+    pub(super) fn term(&mut self, version: usize, nodes: &[Node<'a>]) -> Term {
+        let each: Vec<_> = nodes
+            .iter()
+            .map(|node| self.documents[version].term(&mut self.solver.terms, node.schema))
+            .collect();
+        self.terms().all(each)
+    }
+
+    /// The values that fit the source's term of a pair and not the target's.
+    pub(super) fn lost(&mut self, pair: [Term; 2]) -> Term {
+        self.solver
+            .terms
+            .all([pair[self.source], !pair[self.target]])
+    }
+
+    pub(super) fn note(
+        &mut self,
+        scope: &Scope,
+        pointer: &str,
+        predicate: String,
+        harm: Term,
+        rule: Rule,
+    ) {
+        self.outline.edits.push(Edit {
+            scope: scope.clone(),
+            pointer: pointer.to_owned(),
+            predicate,
+            harm,
+            rule,
+        });
+    }
+
+    /// Counts `steps`, and says whether the walk may go on.
+    pub(super) fn spend(&mut self, steps: usize) -> bool {
+        self.steps = self.steps.saturating_sub(steps);
+        self.outline.is_complete &= self.steps > 0 && self.depth < MAX_DEPTH;
+        self.outline.is_complete
+    }
+
+    /// Compares the parts that `step` reaches from `scope`, and returns what is taken for granted of the parent.
+    pub(super) fn descend(
+        &mut self,
+        scope: &Scope,
+        step: Step,
+        name: &str,
+        nodes: [Vec<Node<'a>>; 2],
+    ) -> Term {
+        let granted = self.site(
+            nodes,
+            scope.named(name).path,
+            Some((scope.clone(), step.clone())),
+        );
+        step.every(self.terms(), granted)
+    }
+
+    fn site(
+        &mut self,
+        nodes: [Vec<Node<'a>>; 2],
+        path: Rc<str>,
+        route: Option<(Scope, Step)>,
+    ) -> Term {
+        let Some(pointer) = nodes
+            .iter()
+            .flatten()
+            .next()
+            .map(|node| node.pointer.clone())
+        else {
+            return Term::TRUE;
+        };
+        let key = nodes
+            .each_ref()
+            .map(|nodes| nodes.iter().map(Node::address).collect());
+        if let Some((site, granted)) = self.sites.get(&key) {
+            self.outline.routes[*site].extend(route);
+            return *granted;
+        }
+        if !self.spend(1) {
+            return Term::TRUE;
+        }
+        let (site, link) = (self.outline.routes.len(), self.terms().link());
+        let is_only_way = route.as_ref().is_none_or(|(parent, _)| parent.is_only_way);
+        self.outline.routes.push(route.into_iter().collect());
+        self.sites.insert(key.clone(), (site, link));
+
+        let places = [OLD, NEW].map(|version| {
+            Place::new(
+                &mut self.documents[version],
+                &mut self.solver.terms,
+                &nodes[version],
+                &pointer,
+            )
+        });
+        let context = self.lost(places.each_ref().map(|place| place.whole.term));
+        self.depth += 1;
+        let granted = self.places(
+            &Scope {
+                site,
+                context,
+                is_only_way,
+                path,
+            },
+            &places,
+        );
+        self.depth -= 1;
+        self.terms().define(link, granted);
+        self.sites.insert(key, (site, granted));
+        granted
+    }
+
+    fn places(&mut self, scope: &Scope, places: &[Place<'a>; 2]) -> Term {
+        if !self.spend(
+            places
+                .iter()
+                .flat_map(|place| &place.variants)
+                .map(|variant| variant.parts.len())
+                .sum(),
+        ) {
+            return Term::TRUE;
+        }
+        let (open, mut described) = self.types(scope, places);
+        let mut granted = Vec::new();
+        for (kind, variants) in open {
+            let pairs = self.pair_up(scope, kind, &variants);
+            // A value counts if any one variant accounts for it.
+            let mut by_variant: HashMap<Term, Vec<Term>> = HashMap::new();
+            for (pair, elsewhere) in pairs {
+                let parts = [scope.context, pair[self.source].term, self.terms().is(kind)];
+                let is_only_way = scope.is_only_way && variants[self.target].len() == 1;
+                let inner = Scope {
+                    context: self.terms().all(parts),
+                    is_only_way,
+                    ..scope.clone()
+                };
+                self.keywords(&inner, kind, pair);
+                let taken = match kind {
+                    Kind::Object => self.objects(&inner, pair, &elsewhere),
+                    Kind::Array => self.arrays(&inner, pair),
+                    _ => Term::TRUE,
+                };
+                by_variant
+                    .entry(pair[self.source].term)
+                    .or_default()
+                    .push(taken);
+                described.push(pair);
+            }
+            granted.push(self.granted(kind, &places[self.source].variants, by_variant));
+        }
+        if described.is_empty() {
+            described.push(places.each_ref().map(|place| &place.whole));
+        }
+        described
+            .into_iter()
+            .for_each(|pair| self.annotations(scope, pair));
+        self.overlaps(scope, &places[self.target]);
+        self.terms().all(granted)
+    }
+
+    /// A value of `kind` fits some variant, and what is taken for granted of that variant.
+    fn granted(
+        &mut self,
+        kind: Kind,
+        variants: &[Variant<'a>],
+        by_variant: HashMap<Term, Vec<Term>>,
+    ) -> Term {
+        if by_variant
+            .values()
+            .flatten()
+            .all(|taken| *taken == Term::TRUE)
+        {
+            return Term::TRUE;
+        }
+        let terms = self.terms();
+        let cases = variants.iter().map(|variant| {
+            let taken = by_variant.get(&variant.term).into_iter().flatten().copied();
+            terms.all(taken.chain((variants.len() > 1).then_some(variant.term)))
+        });
+        let cases: Vec<_> = cases.collect();
+        let any = terms.any(cases);
+        terms.when(kind, any)
+    }
+
+    /// Loosening or adding a branch of a `oneOf` refuses the values that now fit two.
+    fn overlaps(&mut self, scope: &Scope, place: &Place<'a>) {
+        for part in &place.exclusive {
+            let (document, terms) = (&mut self.documents[self.target], &mut self.solver.terms);
+            let branches: Vec<_> = document
+                .list(part.schema, "oneOf")
+                .iter()
+                .map(|branch| document.term(terms, branch))
+                .collect();
+            let parts = [
+                terms.any(branches),
+                !document.keyword(terms, part.schema, "oneOf"),
+                scope.context,
+            ];
+            let harm = terms.all(parts);
+            let predicate = match self.side {
+                Side::Input => ": a value that was valid now fits more than one branch of `oneOf`",
+                Side::Output => ": a value can now fit more than one branch of the old `oneOf`",
+            };
+            self.note(
+                scope,
+                &format!("{}/oneOf", part.pointer),
+                predicate.to_owned(),
+                harm,
+                Rule::Indirect,
+            );
+        }
+    }
+}

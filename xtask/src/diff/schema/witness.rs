@@ -1,0 +1,132 @@
+//! Has a validator confirm a witness, against each schema as it is written and under its own draft.
+
+use super::source_and_target;
+use crate::diff::logic::{Document, Doubt, MAX_DEPTH};
+use crate::diff::solve::pattern_options;
+use jsonschema::Validator;
+use jsonschema::error::ValidationErrorKind;
+use serde_json::Value;
+use std::cell::OnceCell;
+use tooldef::__private::walk::{self, Judges, Slot};
+use tooldef::convert::Side;
+
+/// The validator cannot be interrupted, so it gets no value that may take it more steps than this.
+const MAX_STEPS: usize = 5_000_000;
+
+pub(super) struct Validators<'v, 'a> {
+    documents: &'v [Document<'a>; 2],
+    side: Side,
+    /// For each version: without `format` enforced and, if it has one, with.
+    built: [OnceCell<Option<Vec<Validator>>>; 2],
+}
+
+impl<'v, 'a> Validators<'v, 'a> {
+    pub(super) fn new(documents: &'v [Document<'a>; 2], side: Side) -> Self {
+        Self {
+            documents,
+            side,
+            built: Default::default(),
+        }
+    }
+
+    /// Succeeds if the source accepts `value` and the target refuses it, whether or not formats are enforced.
+    pub(super) fn confirm(&self, value: &Value) -> Result<(), Doubt> {
+        for (version, wanted) in source_and_target(self.side).into_iter().zip([true, false]) {
+            let document = &self.documents[version];
+            if !document.is_understood {
+                return Err(Doubt::Dialect);
+            }
+            let mut steps = MAX_STEPS;
+            count_steps(document, document.root, value, 0, &mut steps).ok_or(Doubt::Limit)?;
+            for validator in self.built[version]
+                .get_or_init(|| build(document))
+                .as_ref()
+                .ok_or(Doubt::Invalid)?
+            {
+                match validator.validate(value) {
+                    Err(error)
+                        if matches!(
+                            error.kind(),
+                            ValidationErrorKind::BacktrackLimitExceeded { .. }
+                        ) =>
+                    {
+                        return Err(Doubt::Pattern);
+                    }
+                    outcome if outcome.is_ok() != wanted => return Err(Doubt::Search),
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn build(document: &Document<'_>) -> Option<Vec<Validator>> {
+    let mut schema = document.root.clone();
+    // The validator knows a label only in its official spelling.
+    schema
+        .as_object_mut()
+        .and_then(|members| members.shift_remove("$schema"));
+    let mut has_format = false;
+    walk::visit(&schema, |node| {
+        has_format |= node.schema.get("format").is_some()
+    });
+    let validator = |enforces_formats| {
+        let options = jsonschema::options()
+            .offline()
+            .with_draft(document.draft)
+            .with_pattern_options(pattern_options());
+        let options = options
+            .without_content_encoding_support("base64")
+            .without_content_media_type_support("application/json");
+        options
+            .should_validate_formats(enforces_formats)
+            .build(&schema)
+            .ok()
+    };
+    [false, true]
+        .into_iter()
+        .filter(|enforces| has_format || !enforces)
+        .map(validator)
+        .collect()
+}
+
+/// Takes from `steps` at least as many as validating `value` needs; `None` if they run out.
+fn count_steps<'a>(
+    document: &Document<'a>,
+    schema: &'a Value,
+    value: &Value,
+    depth: usize,
+    steps: &mut usize,
+) -> Option<()> {
+    let children = walk::children(schema);
+    *steps = steps
+        .checked_sub(1 + children.len())
+        .filter(|_| depth < MAX_DEPTH)?;
+    let mut judge = |schema, value| count_steps(document, schema, value, depth + 1, steps);
+    if let Some(target) = document.target(schema) {
+        judge(target.schema, value)?;
+    }
+    for (step, child) in children {
+        match (step.judges, step.keyword, step.slot, value) {
+            (Judges::Same, ..) => judge(child, value)?,
+            (Judges::Nothing, ..) => {}
+            (_, "properties", Slot::Name(name), _) => value
+                .get(name)
+                .into_iter()
+                .try_for_each(|member| judge(child, member))?,
+            (_, _, Slot::Index(index), _) => value
+                .get(index)
+                .into_iter()
+                .try_for_each(|item| judge(child, item))?,
+            (_, _, _, Value::Array(items)) => {
+                items.iter().try_for_each(|item| judge(child, item))?
+            }
+            (_, _, _, Value::Object(members)) => members
+                .values()
+                .try_for_each(|member| judge(child, member))?,
+            _ => {}
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,140 @@
+//! Compares two versions of one tool, field by field.
+
+use super::{Change, Verdict, schema, words};
+use serde_json::Value;
+use tooldef::__private::pointer;
+use tooldef::convert::Side;
+
+/// Each hint, its safe value, whether it speaks only of tools that write, and what its other value, the default, means.
+const HINTS: [(&str, bool, bool, &str); 4] = [
+    ("readOnlyHint", true, false, "the tool may now write"),
+    (
+        "destructiveHint",
+        false,
+        true,
+        "the tool may now destroy data",
+    ),
+    (
+        "idempotentHint",
+        true,
+        true,
+        "a call is no longer safe to repeat",
+    ),
+    (
+        "openWorldHint",
+        false,
+        false,
+        "the tool may now reach the outside world",
+    ),
+];
+
+pub(super) fn compare(old: &Value, new: &Value) -> Vec<Change> {
+    if old == new {
+        return Vec::new();
+    }
+    if !(old.is_object() && new.is_object()) {
+        return vec![Change::new(
+            "",
+            Verdict::Unknown,
+            "an entry that is not a tool changed",
+        )];
+    }
+    let mut changes = Vec::new();
+    for field in words::names(old, new) {
+        let at = pointer::join("", field);
+        let values = [old.get(field), new.get(field)];
+        if values[0] == values[1] {
+            continue;
+        }
+        let found = match Side::BOTH.into_iter().find(|side| side.field() == field) {
+            Some(side) => schemas(side, &at, &old[field], &new[field]),
+            None if matches!(field, "annotations" | "execution") => {
+                let members = words::names(&old[field], &new[field]);
+                members
+                    .flat_map(|name| promise(old, new, field, name))
+                    .collect()
+            }
+            None => Vec::new(),
+        };
+        changes.extend(if found.is_empty() {
+            described(&at, field, values)
+        } else {
+            found
+        });
+    }
+    changes
+}
+
+fn schemas(side: Side, at: &str, old: &Value, new: &Value) -> Vec<Change> {
+    match (side, old, new) {
+        (_, Value::Null, Value::Null) => Vec::new(),
+        (Side::Output, Value::Null, _) => vec![Change::new(
+            at,
+            Verdict::Compatible,
+            "the output schema is new",
+        )],
+        (Side::Output, _, Value::Null) => vec![Change::new(
+            at,
+            Verdict::Breaking,
+            "the output schema was removed",
+        )],
+        (Side::Input, _, Value::Null) => vec![Change::new(
+            at,
+            Verdict::Breaking,
+            "the input schema was removed",
+        )],
+        (Side::Input, Value::Null, _) => {
+            schema::compare(side, &serde_json::json!({"type": "object"}), new)
+        }
+        _ => schema::compare(side, old, new),
+    }
+}
+
+/// The changes to a field that only describes the tool.
+fn described(at: &str, name: &str, values: [Option<&Value>; 2]) -> Vec<Change> {
+    let differences = words::differences(at, name, values).into_iter();
+    differences
+        .map(|found| {
+            Change::new(
+                found.pointer,
+                Verdict::Compatible,
+                words::changed(found.name, found.values),
+            )
+        })
+        .collect()
+}
+
+/// The changes to a member of `annotations` or `execution`, on some of which callers rely.
+fn promise(old: &Value, new: &Value, field: &str, name: &str) -> Vec<Change> {
+    let at = pointer::join(&pointer::join("", field), name);
+    let values = [old[field].get(name), new[field].get(name)];
+    let (before, now) = (&old[field][name], &new[field][name]);
+    let harm = match (field, name) {
+        _ if before == now => None,
+        ("execution", "taskSupport") => match (before.as_str(), now.as_str()) {
+            (_, Some("required")) => Some("plain calls are now refused"),
+            (Some("optional" | "required"), None | Some("forbidden")) => {
+                Some("calls as a task are now refused")
+            }
+            _ => None,
+        },
+        ("annotations", _) => {
+            HINTS
+                .into_iter()
+                .find_map(|(hint, safe, is_about_writing, meaning)| {
+                    let is_moot =
+                        is_about_writing && now.is_null() && new[field]["readOnlyHint"] == true;
+                    (hint == name && *before == safe && !is_moot).then_some(meaning)
+                })
+        }
+        _ => None,
+    };
+    match harm {
+        Some(harm) => vec![Change::new(
+            at,
+            Verdict::Breaking,
+            format!("{}: {harm}", words::changed(name, values)),
+        )],
+        None => described(&at, name, values),
+    }
+}

@@ -1,0 +1,130 @@
+//! How messages quote values, and say that one changed.
+
+use serde_json::Value;
+use tooldef::__private::pointer;
+
+/// The characters of a value that a message shows.
+const SHOWN: usize = 80;
+
+/// The characters shown on each side of the part of a text that changed.
+const CONTEXT: usize = 16;
+
+/// The members of a list that a message shows.
+const LISTED: usize = 6;
+
+/// `text`, cut after `length` characters.
+pub(super) fn clip(text: &str, length: usize) -> String {
+    match text.char_indices().nth(length) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+pub(super) fn quote(value: &Value) -> String {
+    match value {
+        Value::String(text) => Value::from(clip(text, SHOWN)).to_string(),
+        _ => clip(&value.to_string(), SHOWN),
+    }
+}
+
+/// "a, b, c and 4 more".
+pub(super) fn list<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
+    let mut texts = texts.into_iter();
+    let shown: Vec<_> = texts
+        .by_ref()
+        .take(LISTED)
+        .map(|text| clip(text, SHOWN))
+        .collect();
+    match texts.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// "`maximum` changed from 100 to 50", "`pattern` "^a" was added".
+pub(super) fn changed(name: &str, [old, new]: [Option<&Value>; 2]) -> String {
+    match (old, new) {
+        (None, Some(new)) => format!("`{name}` {} was added", quote(new)),
+        (Some(old), None) => format!("`{name}` {} was removed", quote(old)),
+        (Some(Value::String(old)), Some(Value::String(new))) if old != new => {
+            let [old, new] = differing_parts(old, new).map(|part| quote(&part.into()));
+            format!("`{name}` changed from {old} to {new}")
+        }
+        (Some(old), Some(new)) if quote(old) != quote(new) => {
+            format!("`{name}` changed from {} to {}", quote(old), quote(new))
+        }
+        _ => format!("`{name}` changed"),
+    }
+}
+
+/// Two long texts without most of what they share at either end.
+fn differing_parts(old: &str, new: &str) -> [String; 2] {
+    let texts: [Vec<_>; 2] = [old.chars().collect(), new.chars().collect()];
+    let [old, new] = &texts;
+    if old.len().max(new.len()) <= SHOWN {
+        return texts.map(String::from_iter);
+    }
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let end = old[start..]
+        .iter()
+        .rev()
+        .zip(new[start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let (start, end) = (start.saturating_sub(CONTEXT), end.saturating_sub(CONTEXT));
+    let mark = |cut: usize| if cut > 0 { "…" } else { "" };
+    texts.map(|text| {
+        format!(
+            "{}{}{}",
+            mark(start),
+            String::from_iter(&text[start..text.len() - end]),
+            mark(end)
+        )
+    })
+}
+
+/// A member that differs between two documents.
+pub(super) struct Difference<'a> {
+    pub(super) pointer: String,
+    pub(super) name: &'a str,
+    pub(super) values: [Option<&'a Value>; 2],
+}
+
+/// The innermost members of objects that differ between two values of the member `name`, which is at `at`.
+pub(super) fn differences<'a>(
+    at: &str,
+    name: &'a str,
+    values: [Option<&'a Value>; 2],
+) -> Vec<Difference<'a>> {
+    match values {
+        [Some(old @ Value::Object(_)), Some(new @ Value::Object(_))] => {
+            let inner = |name| {
+                differences(
+                    &pointer::join(at, name),
+                    name,
+                    [old.get(name), new.get(name)],
+                )
+            };
+            names(old, new).flat_map(inner).collect()
+        }
+        [old, new] if old == new => Vec::new(),
+        _ => vec![Difference {
+            pointer: at.to_owned(),
+            name,
+            values,
+        }],
+    }
+}
+
+/// The names in `new`, and then those only in `old`.
+pub(super) fn names<'a>(old: &'a Value, new: &'a Value) -> impl Iterator<Item = &'a str> {
+    let keys = |value: &'a Value| {
+        value
+            .as_object()
+            .into_iter()
+            .flat_map(|members| members.keys())
+    };
+    keys(new)
+        .chain(keys(old).filter(|name| new.get(name).is_none()))
+        .map(String::as_str)
+}
