@@ -90,6 +90,8 @@ struct Group {
     number: Option<usize>,
     lookaround: bool,
     behind: bool,
+    /// Inside a lookbehind, how many groups came before it. Python lets it refer to no others.
+    groups_before: Option<usize>,
     /// Of the finished alternatives.
     finished: Option<Width>,
     /// Of this alternative, without its last atom, which a quantifier may yet repeat.
@@ -295,6 +297,8 @@ impl<'a> Scan<'a> {
                 return;
             }
         }
+        let own = group.behind.then_some(self.captures.len());
+        group.groups_before = self.group.groups_before.or(own);
         if captures {
             group.number = Some(self.captures.len());
             self.captures.push(None);
@@ -485,7 +489,8 @@ impl<'a> Scan<'a> {
     fn backreference(&mut self) -> Width {
         self.take(|c| c.is_ascii_digit());
         let number = self.pattern[self.start + 1..self.at].parse::<usize>().ok();
-        let width = number.and_then(|number| *self.captures.get(number - 1)?);
+        let earlier = &self.captures[..self.group.groups_before.unwrap_or(self.captures.len())];
+        let width = number.and_then(|number| *earlier.get(number - 1)?);
         match width {
             Some(_) => self.fault(
                 Kind::NotRust,

@@ -23,7 +23,7 @@ fn each_construct_gets_the_kind_of_those_who_refuse_it() {
     use Kind::*;
     let table: [(&[Kind], &str); 7] = [
         (&[Lookaround], r"(?=a) (?!a)(?!b) (?<=a|b) (?<!a{2})"),
-        (&[Lookaround, NotPython], r"(?<=a+) (?<!a|bc)"),
+        (&[Lookaround, NotPython], r"(?<=a+) (?<!a|bc) (?<=(a)\1)"),
         (
             &[UnicodeClass],
             r"\p{L} [\P{Script=Greek}] \p{ASCII_Hex_Digit}",
