@@ -1,14 +1,24 @@
 //! The command line: which commands there are, and how a failure ends the program.
 
 use crate::commands;
-use crate::output::{self, paint, style};
-use clap::Parser;
+use crate::error::Error;
+use crate::output::{self, Annotation, Format, Level, paint, style};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use std::process::ExitCode;
 
 /// Snapshot, diff, lint and migrate the tool schemas of any MCP server
 #[derive(Parser)]
-#[command(name = "tooldef", version)]
+#[command(name = "tooldef", version, max_term_width = 110)]
+#[command(after_help = "Examples:
+  tooldef lint -- npx -y my-server      # which clients can use its tools?
+  tooldef snapshot -- node server.js    # record the tools
+  tooldef check -- node server.js       # in CI: lint, and fail on drift
+  tooldef help COMMAND                  # a command's flags and examples
+
+Exit codes: 0 fine, 1 findings, 2 could not do the job")]
 enum Command {
+    Snapshot(commands::snapshot::Args),
     Diff(commands::diff::Args),
     Lint(commands::lint::Args),
     Explain(commands::explain::Args),
@@ -17,16 +27,79 @@ enum Command {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let outcome = match Command::parse() {
+    let parsed = Command::command().bin_name(program()).try_get_matches();
+    let (command, matches) =
+        match parsed.and_then(|matches| Ok((Command::from_arg_matches(&matches)?, matches))) {
+            Ok(parsed) => parsed,
+            Err(error) => return usage(&error),
+        };
+    let outcome = match command {
+        Command::Snapshot(args) => commands::snapshot::run(args),
         Command::Diff(args) => commands::diff::run(args),
         Command::Lint(args) => commands::lint::run(args),
         Command::Explain(args) => commands::explain::run(args),
         Command::Migrate(args) => commands::migrate::run(args),
         Command::Proxy(args) => commands::proxy::run(args),
     };
-    outcome.unwrap_or_else(|error| {
-        let message = output::safe_lines(&error.to_string());
-        output::eprint(&format!("{}: {message}\n", paint(style::ERROR, "error")));
-        ExitCode::from(2)
-    })
+    outcome.unwrap_or_else(|error| fail(&error, format(&matches)))
+}
+
+/// What the user types to start this program.
+pub(crate) fn program() -> &'static str {
+    // Cargo names the package to a program that it runs.
+    let is_xtask = std::env::var("CARGO_PKG_NAME").is_ok_and(|package| package.ends_with("xtask"));
+    if is_xtask && std::env::var_os("CARGO_MANIFEST_DIR").is_some() {
+        "cargo xtask"
+    } else {
+        "tooldef"
+    }
+}
+
+fn format(matches: &ArgMatches) -> Format {
+    let given = matches
+        .subcommand()
+        .and_then(|(_, flags)| flags.try_get_one("format").ok()?.copied());
+    given.unwrap_or_default()
+}
+
+/// Prints help, or what is wrong with the command line.
+fn usage(error: &clap::Error) -> ExitCode {
+    // A header that the shell has split leaves its token as a stray word, which clap would quote.
+    let has_header = std::env::args_os().any(|word| {
+        ["--header", "-H"]
+            .iter()
+            .any(|flag| word.to_string_lossy().starts_with(flag))
+    });
+    let is_stray_word = error.kind() == ErrorKind::UnknownArgument
+        && error
+            .get(ContextKind::InvalidArg)
+            .is_some_and(|word| !word.to_string().starts_with('-'));
+    if has_header && is_stray_word {
+        let message = r#"there is a word too many; quote each header as one word: --header "Authorization: Bearer $TOKEN""#;
+        return fail(&Error::new(message), Format::Text);
+    }
+    let _ = error.print();
+    if is_stray_word {
+        output::eprint("To start a server, put `--` before its command.\n");
+    }
+    ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+}
+
+fn fail(error: &Error, format: Format) -> ExitCode {
+    let message = &error.to_string();
+    output::eprint(&format!(
+        "{}: {}\n",
+        paint(style::ERROR, "error"),
+        output::safe_lines(message)
+    ));
+    if format == Format::Github {
+        let annotation = Annotation {
+            level: Level::Error,
+            title: "tooldef",
+            message,
+            location: None,
+        };
+        let _ = output::print(&format!("{annotation}\n"));
+    }
+    ExitCode::from(2)
 }

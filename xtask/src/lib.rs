@@ -18,6 +18,7 @@ mod output;
 mod process;
 mod proxy;
 mod settings;
+mod snapshot;
 mod source;
 
 use std::process::ExitCode;

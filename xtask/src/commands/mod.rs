@@ -5,3 +5,4 @@ pub(crate) mod explain;
 pub(crate) mod lint;
 pub(crate) mod migrate;
 pub(crate) mod proxy;
+pub(crate) mod snapshot;

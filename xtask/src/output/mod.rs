@@ -45,6 +45,14 @@ pub(crate) fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
+/// At most `length` characters of `text`, with `...` where more followed.
+pub(crate) fn clip(text: &str, length: usize) -> String {
+    match text.char_indices().nth(length) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// Exit code 0 if all is `fine`, and otherwise 1.
 pub(crate) fn exit_code(fine: bool) -> ExitCode {
     ExitCode::from(u8::from(!fine))

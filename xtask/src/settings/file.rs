@@ -65,7 +65,7 @@ fn tables_in(path: &Path) -> Result<Vec<Found>, Error> {
     if is_manifest && memchr::memmem::find(&bytes, b"tooldef").is_none() {
         return Ok(Vec::new());
     }
-    let document = parse(&bytes).map_err(within)?;
+    let document = text::parse_toml(&bytes).map_err(within)?;
     let found = |key: String, table| Found {
         path: path.to_owned(),
         key,
@@ -87,15 +87,4 @@ fn tables_in(path: &Path) -> Result<Vec<Found>, Error> {
         }
     }
     Ok(tables)
-}
-
-fn parse(bytes: &[u8]) -> Result<toml::Table, Error> {
-    // The parser's own display quotes the line, which may hold a secret.
-    toml::from_str(text::as_utf8(bytes)?).map_err(|error: toml::de::Error| {
-        let line = text::line_of(bytes, error.span().map_or(0, |span| span.start));
-        Error::new(format!(
-            "not valid TOML at line {line}: {}",
-            error.message()
-        ))
-    })
 }

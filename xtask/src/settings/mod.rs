@@ -2,13 +2,14 @@
 
 mod file;
 mod server;
+mod session;
 mod table;
 
 pub(crate) use server::{CargoTarget, Launch, Program, Server, Transport};
+pub(crate) use session::{Capability, REVISIONS, Session, parse_duration};
 
 use crate::error::Error;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 use table::Table;
 
 /// The snapshot folder when neither `--dir` nor the settings name one.
@@ -20,7 +21,7 @@ pub(crate) struct Settings {
     /// The file that was read.
     pub(crate) file: Option<PathBuf>,
     dir: Option<PathBuf>,
-    pub(crate) timeout: Option<Duration>,
+    pub(crate) session: Session,
     pub(crate) servers: Vec<Server>,
     pub(crate) lint: LintSettings,
 }
@@ -71,10 +72,18 @@ impl Settings {
     }
 
     fn parse(table: Table<'_>, root: &Path) -> Result<Self, Error> {
-        table.only(&["dir", "timeout", "servers", "lint"])?;
-        let mut servers = Vec::new();
+        table.only(&[&["dir", "servers", "lint"], Session::KEYS].concat())?;
+        let mut servers = Vec::<Server>::new();
         if let Some(all) = table.table("servers")? {
             for (name, server) in all.tables()? {
+                if servers
+                    .iter()
+                    .any(|other| other.name.eq_ignore_ascii_case(name))
+                {
+                    return Err(server.fault(
+                        "another server's name differs only in case, so they would share a folder",
+                    ));
+                }
                 servers.push(Server::parse(name, &server, root)?);
             }
         }
@@ -82,7 +91,7 @@ impl Settings {
         Ok(Self {
             file: None,
             dir: table.string("dir")?.map(PathBuf::from),
-            timeout: table.duration("timeout")?,
+            session: Session::parse(&table)?,
             servers,
             lint: lint.unwrap_or_default(),
         })
@@ -121,19 +130,5 @@ impl LintSettings {
             deny_warnings: table.boolean("deny-warnings")?.unwrap_or(false),
             allow,
         })
-    }
-}
-
-/// Reads a time such as `30`, `1.5s`, `500ms` or `2m`. A bare number is seconds.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
-    /// Longer times overflow the clock's arithmetic on some systems, and no one waits a year.
-    const YEAR: f64 = 365.0 * 86_400.0;
-    let (number, unit) = [("ms", 0.001), ("s", 1.0), ("m", 60.0)]
-        .into_iter()
-        .find_map(|(suffix, unit)| Some((text.trim().strip_suffix(suffix)?, unit)))
-        .unwrap_or((text, 1.0));
-    match number.trim().parse::<f64>() {
-        Ok(number) if number > 0.0 => Ok(Duration::from_secs_f64((number * unit).min(YEAR))),
-        _ => Err("a time above zero, such as 30, \"90s\", \"500ms\" or \"2m\"".to_owned()),
     }
 }

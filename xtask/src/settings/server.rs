@@ -1,15 +1,15 @@
 //! One entry of the `servers` table.
 
+use super::Session;
 use super::table::Table;
 use crate::error::Error;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 /// A named server. Its strings may still hold `${VARIABLE}`, which is filled in when it is used.
 #[derive(Debug)]
 pub(crate) struct Server {
     pub(crate) name: String,
-    pub(crate) timeout: Option<Duration>,
+    pub(crate) session: Session,
     pub(crate) transport: Transport,
 }
 
@@ -63,7 +63,7 @@ impl Server {
         if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !name.chars().all(is_plain) {
             return Err(table.fault("a server's name starts with a letter or digit, and has only those, `-`, `_` and `.`"));
         }
-        table.only(&[&KINDS, CARGO_KEYS, STDIO_KEYS, HTTP_KEYS, &["timeout"]].concat())?;
+        table.only(&[&KINDS, CARGO_KEYS, STDIO_KEYS, HTTP_KEYS, Session::KEYS].concat())?;
         let Some(kind) = KINDS.into_iter().find(|kind| table.get(kind).is_some()) else {
             return Err(
                 table.fault("say what the server is, with `bin`, `example`, `command` or `url`")
@@ -74,7 +74,7 @@ impl Server {
             "command" => STDIO_KEYS.to_vec(),
             _ => [CARGO_KEYS, STDIO_KEYS].concat(),
         };
-        if let Some(key) = table.other_than(&[&own_keys[..], &[kind, "timeout"]].concat()) {
+        if let Some(key) = table.other_than(&[&own_keys[..], &[kind], Session::KEYS].concat()) {
             return Err(table.fault(&format!(
                 "`{key}` does not go with `{kind}`; remove one of them"
             )));
@@ -88,7 +88,7 @@ impl Server {
         };
         Ok(Self {
             name: name.to_owned(),
-            timeout: table.duration("timeout")?,
+            session: Session::parse(table)?,
             transport,
         })
     }

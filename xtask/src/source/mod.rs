@@ -1,15 +1,29 @@
 //! Reads tool lists from files, snapshot folders and live servers.
 
+mod args;
+mod cargo;
+mod client;
+mod endpoint;
+mod framing;
+mod http;
+mod json;
+mod live;
+mod locate;
+mod saved;
+mod secrets;
+mod stdio;
 pub(crate) mod text;
+mod variables;
+
+pub(crate) use args::SourceArgs;
+pub(crate) use json::parse as parse_json;
+pub(crate) use locate::Origin;
 
 use crate::error::Error;
-use crate::limits;
-use crate::output::Location;
-use crate::settings::{self, Settings};
+use crate::output::{self, Location};
+use crate::{limits, snapshot};
 use serde_json::Value;
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
 /// The tools of one file or server, as their JSON gave them.
 #[derive(Debug)]
@@ -18,71 +32,53 @@ pub(crate) struct ToolList {
     pub(crate) name: String,
     /// Any JSON values, in the source's order: they may lack a name, or share one.
     pub(crate) tools: Vec<Value>,
+    pub(crate) origin: Origin,
 }
 
 impl ToolList {
     /// Where the value at `pointer` in the tool named `tool` is written down, for an annotation.
-    pub(crate) fn locate(&self, _tool: &str, _pointer: &str) -> Option<Location> {
-        None
-    }
-}
-
-/// The arguments that say where a tool list comes from.
-#[derive(Debug, clap::Args)]
-pub(crate) struct SourceArgs {
-    /// A saved tool list, a snapshot folder, or - for stdin
-    source: Option<PathBuf>,
-    #[arg(last = true)]
-    command: Vec<OsString>,
-    #[arg(long)]
-    url: Option<String>,
-    #[arg(long)]
-    header: Vec<String>,
-    #[arg(long, value_parser = settings::parse_duration)]
-    timeout: Option<Duration>,
-    #[arg(long)]
-    config: Option<PathBuf>,
-}
-
-impl SourceArgs {
-    /// The settings from `--config`, or the nearest ones.
-    pub(crate) fn settings(&self) -> Result<Settings, Error> {
-        Settings::load(self.config.as_deref())
+    pub(crate) fn locate(&self, tool: &str, pointer: &str) -> Option<Location> {
+        self.origin.locate(tool, pointer)
     }
 
-    /// The list that the arguments name, or else that of each server in the settings.
-    pub(crate) fn read_all(&self, _: &Settings) -> Result<Vec<ToolList>, Error> {
-        Ok(vec![self.read_one()?])
-    }
-
-    /// The one list that the arguments name.
-    pub(crate) fn read_one(&self) -> Result<ToolList, Error> {
-        self.read_operand(
-            self.source
-                .as_deref()
-                .ok_or_else(|| Error::new("no source given"))?,
-        )
-    }
-
-    /// The list at another operand: a file, a snapshot folder, `-` or a URL.
-    pub(crate) fn read_operand(&self, path: &Path) -> Result<ToolList, Error> {
-        let name = path.display().to_string();
-        let bytes = match name.as_str() {
-            "-" => text::read(std::io::stdin(), limits::LIST_BYTES),
-            _ => text::read_file(path, limits::LIST_BYTES),
-        }
-        .map_err(|error| error.within(&name))?;
-        let mut value: Value = serde_json::from_slice(&bytes)
-            .map_err(|error| Error::new(error.to_string()).within(&name))?;
-        for key in ["result", "tools"] {
-            if let Some(inner) = value.get_mut(key) {
-                value = inner.take();
-            }
-        }
-        let tools = match value {
-            Value::Array(tools) => tools,
-            tool => vec![tool],
+    /// Reads a file, a snapshot folder, or stdin for `-`.
+    fn read(path: &Path) -> Result<Self, Error> {
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin {
+            "stdin".to_owned()
+        } else {
+            path.display().to_string()
         };
-        Ok(ToolList { name, tools })
+        if !is_stdin && path.is_dir() {
+            let tools = snapshot::read_source(path)?;
+            return Ok(Self {
+                name,
+                tools,
+                origin: Origin::folder(path),
+            });
+        }
+        let (bytes, origin) = match is_stdin {
+            true => (
+                text::read(std::io::stdin(), limits::LIST_BYTES),
+                Origin::default(),
+            ),
+            false => (
+                text::read_file(path, limits::LIST_BYTES),
+                Origin::file(path),
+            ),
+        };
+        let listing = bytes
+            .and_then(saved::parse)
+            .map_err(|error| error.within(&name))?;
+        if listing.has_more {
+            output::warn(&format!(
+                "{name}: the list ends with a `nextCursor`, so the server has more tools than these"
+            ));
+        }
+        Ok(Self {
+            name,
+            tools: listing.tools,
+            origin,
+        })
     }
 }

@@ -47,7 +47,18 @@ pub(crate) fn read(reader: impl Read, limit: usize) -> Result<Vec<u8>, Error> {
         .into_bytes())
 }
 
-pub(crate) fn as_utf8(bytes: &[u8]) -> Result<&str, Error> {
+pub(crate) fn parse_toml(bytes: &[u8]) -> Result<toml::Table, Error> {
+    // The parser's own display quotes the line, which may hold a secret.
+    toml::from_str(as_utf8(bytes)?).map_err(|error: toml::de::Error| {
+        let line = line_of(bytes, error.span().map_or(0, |span| span.start));
+        Error::new(format!(
+            "not valid TOML at line {line}: {}",
+            error.message()
+        ))
+    })
+}
+
+fn as_utf8(bytes: &[u8]) -> Result<&str, Error> {
     std::str::from_utf8(bytes).map_err(|error| {
         let line = line_of(bytes, error.valid_up_to());
         Error::new(format!("line {line} is not UTF-8; save the file as UTF-8"))

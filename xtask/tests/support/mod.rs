@@ -53,7 +53,12 @@ impl Sandbox {
     pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tooldef"));
         command.args(args).current_dir(self.0.path());
-        for variable in ["CLICOLOR_FORCE", "NO_COLOR", "GITHUB_WORKSPACE", "CARGO_MANIFEST_DIR"] {
+        for variable in [
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "GITHUB_WORKSPACE",
+            "CARGO_MANIFEST_DIR",
+        ] {
             command.env_remove(variable);
         }
         command.env("NO_PROXY", "*");
@@ -65,7 +70,11 @@ impl Sandbox {
     }
 
     /// Runs the program with `input` on its stdin.
-    pub fn pipe(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>, input: impl AsRef<[u8]>) -> Run {
+    pub fn pipe(
+        &self,
+        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
+        input: impl AsRef<[u8]>,
+    ) -> Run {
         Run::of(&mut self.command(args), input.as_ref())
     }
 }
@@ -81,7 +90,10 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command, input: &[u8]) -> Self {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {

@@ -1,5 +1,9 @@
 //! Starts other programs, and ends them with everything that they started.
 
+mod interrupt;
+
+pub(crate) use interrupt::{Guarded, uninterrupted};
+
 use crate::error::Error;
 use std::ffi::OsStr;
 use std::io;
@@ -42,6 +46,8 @@ pub(crate) fn command_in(
 pub(crate) struct Tree {
     /// The process that was started. Take its pipes from here.
     pub(crate) child: Child,
+    /// Descendants that have left the child's group.
+    detached: Vec<Group>,
     ended: bool,
 }
 
@@ -56,6 +62,7 @@ impl Tree {
         })?;
         Ok(Self {
             child,
+            detached: Vec::new(),
             ended: false,
         })
     }
@@ -78,15 +85,24 @@ impl Tree {
         }
     }
 
+    /// Remembers the descendants in other groups, which cannot be traced once the child has exited.
+    pub(crate) fn note_descendants(&mut self) {
+        if matches!(self.child.try_wait(), Ok(None)) {
+            self.detached.extend(self.group().descendants());
+        }
+    }
+
     /// Gives the child `grace` to exit by itself and `grace` again after SIGTERM, then kills what is left.
     pub(crate) fn end(&mut self, grace: Duration) -> io::Result<ExitStatus> {
         if !std::mem::replace(&mut self.ended, true) {
+            self.note_descendants();
             drop(self.child.stdin.take());
             if self.wait_for(grace).is_none() {
                 self.group().terminate();
                 self.wait_for(grace);
             }
             self.group().kill();
+            self.detached.iter().for_each(|group| group.kill());
             // The child may have left its group.
             let _ = self.child.kill();
         }
@@ -116,6 +132,31 @@ impl Group {
         }
     }
 
+    /// The groups that the leader's descendants lead. Only Linux lists children; elsewhere there are none.
+    fn descendants(self) -> Vec<Self> {
+        let (mut found, mut parents) = (Vec::new(), vec![self.0]);
+        while let Some(parent) = parents.pop() {
+            for thread in std::fs::read_dir(format!("/proc/{parent}/task"))
+                .into_iter()
+                .flatten()
+                .flatten()
+            {
+                let children =
+                    std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+                for child in children.split_whitespace().filter_map(|id| id.parse().ok()) {
+                    parents.push(child);
+                    let id = i32::try_from(child)
+                        .ok()
+                        .and_then(rustix::process::Pid::from_raw);
+                    if id.is_some() && rustix::process::getpgid(id).ok() == id {
+                        found.push(Self(child));
+                    }
+                }
+            }
+        }
+        found
+    }
+
     fn terminate(self) {
         self.signal(signal_hook::consts::SIGTERM);
     }
@@ -128,6 +169,11 @@ impl Group {
 
 #[cfg(not(unix))]
 impl Group {
+    /// `taskkill` finds them by itself.
+    fn descendants(self) -> Vec<Self> {
+        Vec::new()
+    }
+
     /// Windows has no gentler way to end a console program.
     fn terminate(self) {
         use std::process::Stdio;

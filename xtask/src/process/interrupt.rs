@@ -1,0 +1,78 @@
+//! Makes Ctrl-C and other fatal signals leave no child running and no work half done.
+//!
+//! On Windows, Ctrl-C reaches every process of the console by itself.
+
+use super::{Group, Tree};
+use crate::error::Error;
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The trees that a signal ends. Whoever holds the lock also holds the signal back.
+static RUNNING: Mutex<Vec<Group>> = Mutex::new(Vec::new());
+
+fn running() -> MutexGuard<'static, Vec<Group>> {
+    #[cfg(unix)]
+    {
+        static LISTENING: std::sync::Once = std::sync::Once::new();
+        LISTENING.call_once(listen);
+    }
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(unix)]
+fn listen() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+    /// Time for a launcher such as `docker run` to pass SIGTERM on.
+    const GRACE: std::time::Duration = std::time::Duration::from_millis(200);
+
+    let Ok(mut signals) =
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ])
+    else {
+        return;
+    };
+    std::thread::spawn(move || {
+        // With SIGXFSZ caught, a write past the limit on file size fails like any other write.
+        let Some(signal) = signals.forever().find(|signal| *signal != SIGXFSZ) else {
+            return;
+        };
+        let groups = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+        let all: Vec<Group> = groups
+            .iter()
+            .flat_map(|group| group.descendants().into_iter().chain([*group]))
+            .collect();
+        if !all.is_empty() {
+            all.iter().for_each(|group| group.terminate());
+            std::thread::sleep(GRACE);
+            all.iter().for_each(|group| group.kill());
+        }
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    });
+}
+
+/// Runs `work` to its end before a signal takes effect. It must not start a [`Guarded`] process.
+pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _held = running();
+    work()
+}
+
+/// A [`Tree`] that is also ended when a signal ends this program.
+pub(crate) struct Guarded {
+    pub(crate) tree: Tree,
+}
+
+impl Guarded {
+    pub(crate) fn spawn(command: &mut Command) -> Result<Self, Error> {
+        let mut running = running();
+        let tree = Tree::spawn(command)?;
+        running.push(tree.group());
+        Ok(Self { tree })
+    }
+}
+
+impl Drop for Guarded {
+    fn drop(&mut self) {
+        let mut running = running();
+        let _ = self.tree.end(std::time::Duration::ZERO);
+        running.retain(|group| *group != self.tree.group());
+    }
+}

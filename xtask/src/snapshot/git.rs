@@ -1,0 +1,146 @@
+//! The snapshot files of a Git revision, read without touching the working tree.
+
+use super::Store;
+use crate::error::Error;
+use crate::limits;
+use crate::process::{self, Guarded};
+use crate::source::text;
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsStr;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{ChildStdout, Command, Stdio};
+
+/// The files under one folder, as a revision has them.
+pub(crate) struct Revision {
+    name: String,
+    /// The object of each file, by its path as the user would write it.
+    objects: HashMap<PathBuf, String>,
+    /// One `git cat-file` serves all the files.
+    reader: Guarded,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Revision {
+    pub(crate) fn open(name: &str, root: &Path) -> Result<Self, Error> {
+        Self::list(name, root).map_err(|error| error.within(format_args!("--against {name}")))
+    }
+
+    fn list(name: &str, root: &Path) -> Result<Self, Error> {
+        // The folder may be gone from the working tree, so Git runs in the nearest one above it.
+        let base = root
+            .ancestors()
+            .find(|folder| folder.is_dir())
+            .unwrap_or(Path::new(""));
+        let inside = Path::new(".").join(root.strip_prefix(base).unwrap_or(root));
+        run(base, &["rev-parse", "--git-dir"])?;
+        let commit = run(base, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]).map_err(|_| {
+            Error::new("no such revision in this repository; in a shallow clone, fetch it first (`fetch-depth: 0` on GitHub Actions)")
+        })?;
+        let flags = [
+            "--literal-pathspecs",
+            "ls-tree",
+            "-r",
+            "-z",
+            commit.trim(),
+            "--",
+        ]
+        .map(OsStr::new);
+        let listing = run(base, &[&flags[..], &[inside.as_os_str()]].concat())?;
+        let entry = |entry: &str| {
+            let (about, path) = entry.split_once('\t')?;
+            Some((base.join(path), about.split_once(" blob ")?.1.to_owned()))
+        };
+        let objects = listing.split('\0').filter_map(entry).collect();
+        let mut reader = Guarded::spawn(
+            git(base)?
+                .args(["cat-file", "--batch"])
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped()),
+        )?;
+        let replies = reader
+            .tree
+            .child
+            .stdout
+            .take()
+            .ok_or_else(|| Error::new("cannot read from Git"))?;
+        Ok(Self {
+            name: name.to_owned(),
+            objects,
+            reader,
+            replies: BufReader::new(replies),
+        })
+    }
+
+    /// Asks for an object, and returns its size.
+    fn request(&mut self, object: &str) -> io::Result<u64> {
+        let requests = self
+            .reader
+            .tree
+            .child
+            .stdin
+            .as_mut()
+            .ok_or(io::ErrorKind::BrokenPipe)?;
+        requests.write_all(format!("{object}\n").as_bytes())?;
+        let mut header = String::new();
+        self.replies.read_line(&mut header)?;
+        let size = header
+            .split_whitespace()
+            .nth(2)
+            .and_then(|size| size.parse().ok());
+        size.ok_or_else(|| io::Error::other("the object is missing"))
+    }
+}
+
+impl Store for Revision {
+    fn read(&mut self, folder: &Path, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        let Some(object) = self.objects.get(&folder.join(name)).cloned() else {
+            return Ok(None);
+        };
+        let size = self
+            .request(&object)
+            .map_err(|error| Error::new(format!("cannot read it from Git: {error}")))?;
+        // A line feed follows the content, and does no harm to JSON or TOML.
+        let mut bytes = text::read(self.replies.by_ref().take(size), limits::LIST_BYTES)?;
+        self.replies
+            .read_until(b'\n', &mut bytes)
+            .map_err(|error| Error::new(format!("cannot read it from Git: {error}")))?;
+        Ok(Some(bytes))
+    }
+
+    fn subfolders(&self, folder: &Path) -> Vec<String> {
+        let parents = self
+            .objects
+            .keys()
+            .filter_map(|path| path.parent())
+            .filter(|parent| parent.parent() == Some(folder));
+        let names: BTreeSet<_> = parents
+            .filter_map(|parent| parent.file_name()?.to_str())
+            .collect();
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    fn describe(&self, path: &Path) -> String {
+        format!("{} at {}", path.display(), self.name)
+    }
+}
+
+fn git(folder: &Path) -> Result<Command, Error> {
+    let mut command = process::command("git")?;
+    command.current_dir(folder.join("."));
+    Ok(command)
+}
+
+fn run(folder: &Path, args: &[impl AsRef<OsStr>]) -> Result<String, Error> {
+    let output = git(folder)?
+        .args(args)
+        .output()
+        .map_err(|error| Error::new(format!("cannot start `git`: {error}")))?;
+    match output.status.success() {
+        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        false => Err(Error::new(format!(
+            "Git says: {}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        ))),
+    }
+}

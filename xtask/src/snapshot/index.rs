@@ -1,0 +1,64 @@
+//! The file that gives a snapshot folder's format, and lists the files that belong to it.
+
+use super::layout;
+use crate::error::Error;
+use crate::source::text;
+
+/// It is not JSON, so that `*.json` is exactly the tools and no tool's name can clash with it.
+pub(super) const FILE: &str = "tooldef-snapshot.toml";
+const FORMAT: i64 = 1;
+
+#[derive(Default, serde::Deserialize)]
+pub(super) struct Index {
+    /// Set when the folder is that of a server in the settings, and so goes when the server goes.
+    pub(super) server: Option<String>,
+    pub(super) files: Vec<String>,
+}
+
+impl Index {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let damaged = |cause: &str| {
+            Error::new(format!(
+                "{cause}; mend the file, or restore it from version control"
+            ))
+        };
+        let table = text::parse_toml(bytes).map_err(|error| damaged(&error.to_string()))?;
+        match table.get("format").and_then(toml::Value::as_integer) {
+            Some(FORMAT) => {}
+            Some(other) => {
+                return Err(Error::new(format!(
+                    "the snapshot has format {other}, and this tooldef reads format {FORMAT}; upgrade tooldef"
+                )));
+            }
+            None => return Err(damaged("it has no `format` number")),
+        }
+        let mut index: Self = table
+            .try_into()
+            .map_err(|error: toml::de::Error| damaged(error.message()))?;
+        // These files are replaced and removed, so a name must not lead out of the folder.
+        if let Some(name) = index.files.iter().find(|name| !layout::is_file_name(name)) {
+            return Err(damaged(&format!("`{name}` cannot be the file of a tool")));
+        }
+        index.files.sort();
+        index.files.dedup();
+        Ok(index)
+    }
+
+    /// One file on each line, so that two branches that add tools merge.
+    pub(super) fn text(&self) -> String {
+        let quote = |text: &String| toml::Value::from(text.as_str()).to_string();
+        let server: String = self
+            .server
+            .iter()
+            .map(|name| format!("server = {}\n", quote(name)))
+            .collect();
+        let files: String = self
+            .files
+            .iter()
+            .map(|name| format!("    {},\n", quote(name)))
+            .collect();
+        format!(
+            "# Written by `tooldef snapshot`, which touches only the files listed here.\nformat = {FORMAT}\n{server}files = [\n{files}]\n"
+        )
+    }
+}

@@ -1,0 +1,254 @@
+//! Brings snapshot folders up to date: all of them, or none.
+
+use super::index::{self, Index};
+use super::transaction::{self, Edit};
+use super::{Disk, Role, Subject, layout, store};
+use crate::error::Error;
+use crate::source::text;
+use crate::{limits, process};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The tools' files that a run changed in one folder.
+#[derive(Default, serde::Serialize)]
+pub(crate) struct Update {
+    pub(crate) added: Vec<String>,
+    pub(crate) changed: Vec<String>,
+    pub(crate) removed: Vec<String>,
+}
+
+/// Writes the snapshot of each subject. On failure, every folder is as it was.
+pub(crate) fn write(subjects: &[Subject]) -> Result<Vec<Update>, Error> {
+    let mut made = Vec::new();
+    let outcome = write_in_folders(subjects, &mut made);
+    let gone = subjects
+        .iter()
+        .filter(|subject| subject.role == Role::Gone)
+        .map(|subject| &subject.folder);
+    // Only an empty folder can be removed, and only a failure or a server's removal leaves one.
+    for folder in made.iter().rev().chain(gone) {
+        let _ = fs::remove_dir(folder);
+    }
+    outcome
+}
+
+fn write_in_folders(subjects: &[Subject], made: &mut Vec<PathBuf>) -> Result<Vec<Update>, Error> {
+    let (mut locks, mut plans) = (Vec::new(), Vec::new());
+    for subject in subjects {
+        let folder = subject.folder.as_path();
+        let missing: Vec<_> = folder
+            .ancestors()
+            .take_while(|folder| !folder.exists())
+            .collect();
+        made.extend(missing.into_iter().rev().map(Path::to_owned));
+        fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
+        // Where a folder cannot be locked, as on Windows, two runs at once are the user's risk.
+        locks.extend(
+            File::open(folder)
+                .ok()
+                .filter(|folder| folder.lock().is_ok()),
+        );
+        transaction::roll_back(folder).map_err(|error| unwritable(folder, &error))?;
+        plans.push((folder, edits(subject)?));
+    }
+    let changing: Vec<_> = plans
+        .iter()
+        .filter(|(_, edits)| !edits.is_empty())
+        .collect();
+    process::uninterrupted(|| {
+        apply(&changing).inspect_err(|_| {
+            // If this fails too, the journal stays, and readers still see the old files.
+            changing
+                .iter()
+                .for_each(|(folder, _)| drop(transaction::roll_back(folder)));
+        })
+    })?;
+    Ok(plans.iter().map(|(_, edits)| Update::of(edits)).collect())
+}
+
+fn apply(plans: &[&(&Path, Vec<Edit>)]) -> Result<(), Error> {
+    let steps: Vec<_> = plans
+        .iter()
+        .map(|(folder, edits)| (folder, transaction::steps(folder, edits)))
+        .collect();
+    for phase in 0..2 {
+        for (folder, steps) in &steps {
+            steps[phase]
+                .iter()
+                .try_for_each(|step| step.run())
+                .map_err(|error| unwritable(folder, &error))?;
+        }
+    }
+    plans.iter().try_for_each(|(folder, _)| {
+        transaction::commit(folder).map_err(|error| unwritable(folder, &error))
+    })
+}
+
+fn unwritable(folder: &Path, error: &io::Error) -> Error {
+    Error::new(format!(
+        "cannot write the snapshot, so nothing was changed: {error}"
+    ))
+    .within(folder.display())
+}
+
+/// What must change in the subject's folder: removals first, and the index last.
+fn edits(subject: &Subject) -> Result<Vec<Edit>, Error> {
+    let folder = &subject.folder;
+    let old = store::index(&mut Disk, folder)?.unwrap_or_default();
+    let wanted = layout::files(&subject.list.tools)?;
+    if wanted.values().map(String::len).sum::<usize>() > limits::LIST_BYTES {
+        return Err(text::too_large(limits::LIST_BYTES)
+            .within(format_args!("the snapshot of {}", subject.list.name)));
+    }
+    let entries = fs::read_dir(folder).map_err(|error| unwritable(folder, &error))?;
+    let present: HashSet<String> = entries
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect();
+    refuse_to_overwrite(folder, &present, &old, &wanted)?;
+
+    let stale = old.files.iter().filter(|name| !wanted.contains_key(*name));
+    let mut targets: Vec<(String, Option<String>)> =
+        stale.map(|name| (name.clone(), None)).collect();
+    let index = Index {
+        server: (subject.role == Role::Server)
+            .then(|| subject.list.name.clone())
+            .or(old.server),
+        files: wanted.keys().cloned().collect(),
+    };
+    targets.extend(wanted.into_iter().map(|(name, text)| (name, Some(text))));
+    targets.push((
+        index::FILE.to_owned(),
+        (subject.role != Role::Gone).then(|| index.text()),
+    ));
+
+    let edits = targets.into_iter().map(|(name, text)| Edit {
+        exists: present.contains(&name),
+        name,
+        text,
+    });
+    let is_needed = |edit: &Edit| match &edit.text {
+        Some(text) => !edit.exists || !holds(&folder.join(&edit.name), text),
+        None => edit.exists,
+    };
+    Ok(edits.filter(is_needed).collect())
+}
+
+/// Git on Windows may check a file out with CRLF, which is no reason to write it again.
+fn holds(path: &Path, wanted: &str) -> bool {
+    let bytes = text::read_file(path, limits::LIST_BYTES);
+    bytes.is_ok_and(|bytes| {
+        bytes
+            .into_iter()
+            .filter(|byte| *byte != b'\r')
+            .eq(wanted.bytes())
+    })
+}
+
+/// A file that the index does not list is the user's, unless it is just what would be written.
+fn refuse_to_overwrite(
+    folder: &Path,
+    present: &HashSet<String>,
+    old: &Index,
+    wanted: &BTreeMap<String, String>,
+) -> Result<(), Error> {
+    let foreign = present
+        .iter()
+        .filter(|name| old.files.binary_search(name).is_err());
+    let foreign: HashMap<_, _> = foreign
+        .map(|name| (name.to_ascii_lowercase(), name))
+        .collect();
+    for (name, text) in wanted {
+        if let Some(other) = foreign.get(&name.to_ascii_lowercase())
+            && (*other != name || !holds(&folder.join(name), text))
+        {
+            let cause = "a tool's snapshot needs this name, and the file is not one that tooldef wrote; move it, or choose another `--dir`";
+            return Err(Error::new(cause).within(folder.join(other).display()));
+        }
+    }
+    Ok(())
+}
+
+impl Update {
+    fn of(edits: &[Edit]) -> Self {
+        let mut update = Self::default();
+        for edit in edits.iter().filter(|edit| edit.name != index::FILE) {
+            let names = match (&edit.text, edit.exists) {
+                (None, _) => &mut update.removed,
+                (Some(_), true) => &mut update.changed,
+                (Some(_), false) => &mut update.added,
+            };
+            names.push(edit.name.clone());
+        }
+        update
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::{Origin, ToolList};
+    use serde_json::{Value, json};
+
+    fn subject(folder: &Path, tools: &[Value]) -> Subject {
+        let list = ToolList {
+            name: "list".to_owned(),
+            tools: tools.to_vec(),
+            origin: Origin::default(),
+        };
+        Subject {
+            list,
+            folder: folder.to_owned(),
+            role: Role::Given,
+        }
+    }
+
+    fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        paths
+            .map(|path| (path.clone(), fs::read(path).unwrap()))
+            .collect()
+    }
+
+    #[test]
+    fn a_run_that_stops_after_any_step_leaves_the_earlier_snapshot() {
+        let old = [
+            json!({"name": "Renamed"}),
+            json!({"name": "a", "title": "1"}),
+            json!({"name": "b"}),
+            json!({"name": "c"}),
+        ];
+        let new = [
+            json!({"name": "a", "title": "2"}),
+            json!({"name": "c"}),
+            json!({"name": "d"}),
+            json!({"name": "renamed"}),
+        ];
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        write(&[subject(folder, &old)]).unwrap();
+        let before = contents(folder);
+        let edits = edits(&subject(folder, &new)).unwrap();
+        let steps: Vec<_> = transaction::steps(folder, &edits)
+            .into_iter()
+            .flatten()
+            .collect();
+        for done in 0..=steps.len() {
+            steps[..done].iter().for_each(|step| step.run().unwrap());
+            assert_eq!(
+                store::read_source(folder).unwrap(),
+                old,
+                "after {done} steps"
+            );
+            transaction::roll_back(folder).unwrap();
+            assert_eq!(contents(folder), before, "after {done} steps");
+        }
+        steps.iter().for_each(|step| step.run().unwrap());
+        transaction::commit(folder).unwrap();
+        assert_eq!(store::read_source(folder).unwrap(), new);
+    }
+}

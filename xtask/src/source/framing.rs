@@ -1,0 +1,153 @@
+//! Cuts a stream into lines or server-sent events, each within the limit on a message.
+
+use crate::limits;
+use std::io::{self, BufRead};
+use std::time::Duration;
+
+/// The error for a message past the limit.
+pub(super) fn too_large() -> io::Error {
+    let limit = limits::size(limits::MESSAGE_BYTES);
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("a message is larger than the size limit of {limit}"),
+    )
+}
+
+/// Lines that end in CR, LF or both.
+pub(super) struct Lines<R> {
+    reader: R,
+    after_cr: bool,
+}
+
+impl<R: BufRead> Lines<R> {
+    pub(super) fn new(reader: R) -> Self {
+        Self {
+            reader,
+            after_cr: false,
+        }
+    }
+
+    /// The next line, without its end or a byte order mark.
+    pub(super) fn read(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = match self.reader.fill_buf() {
+                Ok([]) if line.is_empty() => return Ok(None),
+                Ok([]) => break,
+                Ok(buffer) => buffer,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) => return Err(error),
+            };
+            if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = memchr::memchr2(b'\r', b'\n', buffer);
+            let length = end.unwrap_or(buffer.len());
+            if line.len() + length > limits::MESSAGE_BYTES {
+                return Err(too_large());
+            }
+            line.extend_from_slice(&buffer[..length]);
+            self.after_cr = buffer.get(length) == Some(&b'\r');
+            self.reader.consume(length + usize::from(end.is_some()));
+            if end.is_some() {
+                break;
+            }
+        }
+        if line.starts_with("\u{feff}".as_bytes()) {
+            line.drain(..3);
+        }
+        Ok(Some(line))
+    }
+}
+
+/// An event stream, as the HTML standard defines it.
+pub(super) struct Events<R> {
+    lines: Lines<R>,
+    /// The id from which a stream that ends early is resumed.
+    pub(super) last_id: Option<String>,
+    /// How long the server wants a client to wait before it resumes.
+    pub(super) retry: Option<Duration>,
+}
+
+impl<R: BufRead> Events<R> {
+    pub(super) fn new(reader: R) -> Self {
+        Self {
+            lines: Lines::new(reader),
+            last_id: None,
+            retry: None,
+        }
+    }
+
+    /// Goes on with the stream's next response.
+    pub(super) fn resume(&mut self, reader: R) {
+        self.lines = Lines::new(reader);
+    }
+
+    /// The data of the next `message` event that has any.
+    pub(super) fn read(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let (mut data, mut is_message) = (Vec::new(), true);
+        loop {
+            let line = self.lines.read()?;
+            let Some(line) = line.as_deref().filter(|line| !line.is_empty()) else {
+                if is_message && !data.trim_ascii().is_empty() {
+                    return Ok(Some(data));
+                }
+                if line.is_none() {
+                    return Ok(None);
+                }
+                (data, is_message) = (Vec::new(), true);
+                continue;
+            };
+            let (field, value) = line.split_at(memchr::memchr(b':', line).unwrap_or(line.len()));
+            let value = value.get(1..).unwrap_or_default();
+            let value = value.strip_prefix(b" ").unwrap_or(value);
+            match field {
+                b"data" if data.len() + value.len() > limits::MESSAGE_BYTES => {
+                    return Err(too_large());
+                }
+                b"data" => {
+                    data.extend_from_slice(value);
+                    data.push(b'\n');
+                }
+                b"event" => is_message = matches!(value, b"" | b"message"),
+                b"id" => self.last_id = Some(String::from_utf8_lossy(value).into_owned()),
+                b"retry" => {
+                    self.retry = String::from_utf8_lossy(value)
+                        .parse()
+                        .ok()
+                        .map(Duration::from_millis)
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn events_are_the_same_for_every_line_end_and_chunk_size() {
+        let stream = "\u{feff}: hello\nid: 7\nretry: 20\ndata:\n\nevent: ping\ndata: x\n\ndata: [1,\ndata:2]\n\ndata: 3";
+        for end in ["\n", "\r\n", "\r"] {
+            for chunk in 1..8 {
+                let text = stream.replace('\n', end);
+                let mut events = Events::new(io::BufReader::with_capacity(chunk, text.as_bytes()));
+                let all: Vec<_> = std::iter::from_fn(|| events.read().unwrap()).collect();
+                assert_eq!(all, [&b"[1,\n2]\n"[..], b"3\n"]);
+                assert_eq!(events.last_id.as_deref(), Some("7"));
+                assert_eq!(events.retry, Some(Duration::from_millis(20)));
+            }
+        }
+    }
+
+    #[test]
+    fn an_endless_line_meets_the_limit() {
+        let error = Lines::new(io::BufReader::new(io::repeat(b'x')))
+            .read()
+            .unwrap_err();
+        assert!(error.to_string().contains("64 MiB"));
+    }
+}

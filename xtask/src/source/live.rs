@@ -1,0 +1,191 @@
+//! A server that is asked for its tools: how it is reached, what it is called and what must stay secret.
+
+use super::client::{self, Connection, Greeting};
+use super::endpoint::{self, Endpoint};
+use super::http::Http;
+use super::secrets::Secrets;
+use super::stdio::Stdio;
+use super::{Origin, ToolList, cargo, variables};
+use crate::error::Error;
+use crate::settings::{Launch, Program, Server, Transport};
+use crate::{output, process};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+
+/// Characters of a command that name it in a message.
+const NAME_LENGTH: usize = 100;
+
+pub(super) struct Live {
+    /// The server's name in the settings.
+    name: Option<String>,
+    target: Target,
+    secrets: Secrets,
+}
+
+enum Target {
+    Stdio(Invocation),
+    Http(Endpoint),
+}
+
+struct Invocation {
+    /// The program, then its arguments.
+    words: Vec<OsString>,
+    env: Vec<(String, String)>,
+    cwd: PathBuf,
+}
+
+impl Live {
+    /// `words` is not empty.
+    pub(super) fn command(words: &[OsString]) -> Self {
+        let mut secrets = Secrets::of_environment();
+        secrets.add_arguments(words);
+        let invocation = Invocation {
+            words: words.to_vec(),
+            env: Vec::new(),
+            cwd: ".".into(),
+        };
+        Self {
+            name: None,
+            target: Target::Stdio(invocation),
+            secrets,
+        }
+    }
+
+    pub(super) fn url(url: &str, headers: &[(String, String)]) -> Result<Self, Error> {
+        let mut secrets = Secrets::of_environment();
+        let target = Target::Http(Endpoint::new(url, headers, &mut secrets)?);
+        Ok(Self {
+            name: None,
+            target,
+            secrets,
+        })
+    }
+
+    /// A server from the settings, built first if it is a Cargo binary. `extra` headers replace its own.
+    pub(super) fn server(server: &Server, extra: &[(String, String)]) -> Result<Self, Error> {
+        let mut secrets = Secrets::of_environment();
+        let target = match &server.transport {
+            Transport::Stdio(launch) => Invocation::new(launch, &mut secrets).map(Target::Stdio),
+            Transport::Http { url, headers } => {
+                let is_kept = |(name, _): &&(String, String)| {
+                    !extra
+                        .iter()
+                        .any(|(other, _)| other.eq_ignore_ascii_case(name))
+                };
+                let headers: Vec<_> = headers
+                    .iter()
+                    .filter(is_kept)
+                    .chain(extra)
+                    .cloned()
+                    .collect();
+                Endpoint::new(url, &headers, &mut secrets).map(Target::Http)
+            }
+        };
+        let target =
+            target.map_err(|error| error.within(format_args!("server `{}`", server.name)))?;
+        Ok(Self {
+            name: Some(server.name.clone()),
+            target,
+            secrets,
+        })
+    }
+
+    /// The command's words or the URL, without secrets.
+    pub(super) fn words(&self) -> Vec<String> {
+        let words = match &self.target {
+            Target::Stdio(invocation) => invocation
+                .words
+                .iter()
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect(),
+            Target::Http(endpoint) => vec![endpoint::display(&endpoint.url)],
+        };
+        words
+            .iter()
+            .map(|word| self.secrets.hide_in_data(word))
+            .collect()
+    }
+
+    pub(super) fn list(&self, greeting: &Greeting) -> Result<ToolList, Error> {
+        let name = self
+            .name
+            .clone()
+            .unwrap_or_else(|| output::clip(&self.words().join(" "), NAME_LENGTH));
+        let label = format!("server `{}`", output::safe(&name));
+        let connect = || -> Result<Box<dyn Connection>, Error> {
+            Ok(match &self.target {
+                Target::Stdio(invocation) => {
+                    let started = invocation
+                        .command()
+                        .and_then(|command| Stdio::start(command, &self.secrets));
+                    Box::new(started.map_err(|error| {
+                        Error::new(self.secrets.hide_in_data(&error.to_string()))
+                    })?)
+                }
+                Target::Http(endpoint) => Box::new(Http::new(endpoint, &self.secrets)?),
+            })
+        };
+        let (mut tools, remark) = client::list_tools(connect, greeting, &self.secrets)
+            .map_err(|error| error.within(&label))?;
+        if let Some(remark) = remark {
+            output::warn(&format!("{label}: {remark}"));
+        }
+        for secret in self.secrets.hide_in_tools(&mut tools) {
+            output::warn(&format!(
+                "{label}: its tools hold the value of `{secret}`, which is redacted here; its clients still see it"
+            ));
+        }
+        Ok(ToolList {
+            name,
+            tools,
+            origin: Origin::default(),
+        })
+    }
+}
+
+impl Invocation {
+    fn new(launch: &Launch, secrets: &mut Secrets) -> Result<Self, Error> {
+        let mut env = Vec::new();
+        for (name, value) in &launch.env {
+            let value = variables::fill(value, secrets)?;
+            secrets.add(name, &value);
+            env.push((name.clone(), value));
+        }
+        let mut words = Vec::<OsString>::new();
+        for arg in &launch.args {
+            words.push(variables::fill(arg, secrets)?.into());
+        }
+        if !launch.cwd.is_dir() {
+            return Err(Error::new(format!(
+                "its `cwd`, {}, is not a folder",
+                launch.cwd.display()
+            )));
+        }
+        let program = match &launch.program {
+            Program::Command(program) => variables::fill(program, secrets)?.into(),
+            Program::Cargo(target) => cargo::build(target)?.into(),
+        };
+        words.insert(0, program);
+        secrets.add_arguments(&words);
+        Ok(Self {
+            words,
+            env,
+            cwd: launch.cwd.clone(),
+        })
+    }
+
+    fn command(&self) -> Result<Command, Error> {
+        let path = self.env.iter().find(|(name, _)| name == "PATH");
+        let mut command = process::command_in(
+            &self.words[0],
+            &self.cwd,
+            path.map(|(_, path)| path.as_ref()),
+        )?;
+        command
+            .args(&self.words[1..])
+            .envs(self.env.iter().cloned())
+            .current_dir(&self.cwd);
+        Ok(command)
+    }
+}

@@ -1,0 +1,220 @@
+//! The stdio transport: a child process, with one message on each line.
+
+use super::client::{Connection, Fault};
+use super::framing::Lines;
+use super::json;
+use super::secrets::Secrets;
+use crate::error::Error;
+use crate::output;
+use crate::process::Guarded;
+use serde_json::Value;
+use std::collections::VecDeque;
+use std::io::{self, BufReader, Read, Write};
+use std::process::{self, Command};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// How long a server has to exit once its stdin is closed, and again after SIGTERM.
+const GRACE: Duration = Duration::from_millis(500);
+/// How long to wait for an exit status or the last of stderr, which normally come at once.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+/// How often a wait for a line looks whether the server has exited.
+const POLL: Duration = Duration::from_millis(50);
+
+/// Bytes of stderr that are kept. Far fewer are shown, so the cut cannot expose half of a secret.
+const KEPT_BYTES: usize = 256 * 1024;
+const SHOWN_CHARACTERS: usize = 4000;
+const SHOWN_LINES: usize = 20;
+
+pub(super) struct Stdio<'a> {
+    server: Guarded,
+    secrets: &'a Secrets,
+    outgoing: SyncSender<String>,
+    incoming: Receiver<io::Result<Vec<u8>>>,
+    stderr: Arc<Mutex<VecDeque<u8>>>,
+    /// Disconnects at the end of stderr.
+    stderr_open: Receiver<()>,
+    /// The first line of stdout that was not a message, quoted.
+    stray: Option<String>,
+}
+
+impl<'a> Stdio<'a> {
+    /// Each pipe gets a thread, so that a server that neither reads nor writes cannot block the deadline.
+    pub(super) fn start(mut command: Command, secrets: &'a Secrets) -> Result<Self, Error> {
+        let piped = process::Stdio::piped;
+        let mut server = Guarded::spawn(command.stdin(piped()).stdout(piped()).stderr(piped()))?;
+        let child = &mut server.tree.child;
+        let (Some(mut stdin), Some(stdout), Some(pipe)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err(Error::new("cannot open its pipes"));
+        };
+
+        let (outgoing, lines) = mpsc::sync_channel::<String>(256);
+        thread::spawn(move || {
+            lines
+                .iter()
+                .try_for_each(|line| stdin.write_all(line.as_bytes()))
+        });
+
+        let (sender, incoming) = mpsc::sync_channel(0);
+        thread::spawn(move || {
+            let mut lines = Lines::new(BufReader::new(stdout));
+            while let Some(line) = lines.read().transpose() {
+                let is_last = line.is_err();
+                // Reading goes on after the receiver has left, so that the server can finish its writes and exit.
+                let _ = sender.send(line);
+                if is_last {
+                    break;
+                }
+            }
+        });
+
+        let stderr = Arc::new(Mutex::new(VecDeque::new()));
+        let (open, stderr_open) = mpsc::channel();
+        let tail = Arc::clone(&stderr);
+        thread::spawn(move || {
+            keep_tail(pipe, &tail);
+            drop(open);
+        });
+        Ok(Self {
+            server,
+            secrets,
+            outgoing,
+            incoming,
+            stderr,
+            stderr_open,
+            stray: None,
+        })
+    }
+
+    /// The message on `line`, or `None` for a line of a log.
+    fn read(&mut self, mut line: Vec<u8>) -> Result<Option<Value>, Fault> {
+        let is_message = |value: &Value| {
+            let has = |key| value.get(key).is_some();
+            has("jsonrpc") || has("id") && (has("result") || has("error"))
+        };
+        let has = |line: &[u8], key: &str| memchr::memmem::find(line, key.as_bytes()).is_some();
+        match json::parse(&mut line) {
+            Ok(Value::Array(batch)) if batch.iter().any(is_message) => {
+                return Ok(Some(batch.into()));
+            }
+            Ok(message) if is_message(&message) => return Ok(Some(message)),
+            Err(error)
+                if line.starts_with(b"{")
+                    && has(&line, "\"jsonrpc\"")
+                    && has(&line, "\"result\"") =>
+            {
+                return Err(Fault::Broken(format!("in its reply, {error}")));
+            }
+            _ if self.stray.is_some() || line.trim_ascii().is_empty() => {}
+            _ => {
+                self.stray = Some(self.secrets.quote(&String::from_utf8_lossy(
+                    &line[..line.len().min(KEPT_BYTES)],
+                )))
+            }
+        }
+        Ok(None)
+    }
+
+    fn ending(&mut self) -> Fault {
+        Fault::Broken(match self.server.tree.wait_for(LAST_WORDS) {
+            Some(status) => match status.code() {
+                Some(code) => format!("it exited with code {code} before it replied"),
+                None => format!("it exited before it replied ({status})"),
+            },
+            None => "it closed its stdout before it replied".to_owned(),
+        })
+    }
+}
+
+impl Connection for Stdio<'_> {
+    fn send(&mut self, message: &Value, _: Instant) -> Result<(), Fault> {
+        // A server that has stopped reading shows as an exit or a timeout, which says more than a failed write.
+        let _ = self.outgoing.try_send(format!("{message}\n"));
+        Ok(())
+    }
+
+    fn receive(&mut self, deadline: Instant) -> Result<(Value, usize), Fault> {
+        let mut has_exited = false;
+        while Instant::now() < deadline {
+            match self.incoming.recv_timeout(POLL) {
+                Ok(line) => {
+                    let line = line.map_err(|error| Fault::Broken(error.to_string()))?;
+                    let bytes = line.len();
+                    if let Some(message) = self.read(line)? {
+                        return Ok((message, bytes));
+                    }
+                }
+                Err(RecvTimeoutError::Disconnected) => return Err(self.ending()),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if !has_exited && self.server.tree.wait_for(Duration::ZERO).is_some() {
+                // What it left behind holds stdout open. The lines that it wrote still arrive.
+                self.server.tree.group().kill();
+                has_exited = true;
+            }
+        }
+        Err(if has_exited {
+            self.ending()
+        } else {
+            Fault::TimedOut
+        })
+    }
+
+    fn close(self: Box<Self>, has_failed: bool) -> Option<String> {
+        let Self {
+            mut server,
+            secrets,
+            outgoing,
+            incoming,
+            stderr,
+            stderr_open,
+            stray,
+        } = *self;
+        // Its descendants can be found only while it runs, and the end of its input may end it.
+        server.tree.note_descendants();
+        drop((outgoing, incoming));
+        let _ = server.tree.end(GRACE);
+        if !has_failed && stray.is_none() {
+            return None;
+        }
+        let _ = stderr_open.recv_timeout(LAST_WORDS);
+        let mut stderr = stderr.lock().unwrap_or_else(PoisonError::into_inner);
+        let tail = describe_tail(&secrets.hide(&String::from_utf8_lossy(stderr.make_contiguous())));
+        Some(match stray {
+            Some(line) => format!(
+                "it writes to stdout what is not a JSON-RPC message, which can break clients; logs belong on stderr. The first such line:\n  | {line}\n{tail}"
+            ),
+            None => tail,
+        })
+    }
+}
+
+fn keep_tail(mut pipe: impl Read, tail: &Mutex<VecDeque<u8>>) {
+    let mut chunk = [0; 8192];
+    while let Ok(length @ 1..) = pipe.read(&mut chunk) {
+        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        tail.extend(&chunk[..length]);
+        let excess = tail.len().saturating_sub(KEPT_BYTES);
+        tail.drain(..excess);
+    }
+}
+
+fn describe_tail(stderr: &str) -> String {
+    let stderr = stderr.trim_end();
+    if stderr.is_empty() {
+        return "Its stderr is empty.".to_owned();
+    }
+    let start = stderr
+        .char_indices()
+        .nth_back(SHOWN_CHARACTERS)
+        .map_or(0, |(at, _)| at);
+    let lines: Vec<&str> = stderr[start..].lines().collect();
+    let shown = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter();
+    shown.fold("The end of its stderr:".to_owned(), |text, line| {
+        format!("{text}\n  | {}", output::safe(&line.replace('\t', "    ")))
+    })
+}

@@ -1,0 +1,104 @@
+//! Servers that behave, or misbehave, as a test tells them.
+
+pub mod http;
+// It is a program of its own, and a module only so that it is formatted and linted.
+#[allow(dead_code)]
+mod program;
+
+use crate::support::{Run, Sandbox};
+use serde_json::{Value, json};
+use std::fmt::Display;
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+
+pub const SOURCE: &str = include_str!("program.rs");
+pub const INITIALIZE: &str = r#""initialize""#;
+pub const LIST: &str = "tools/list";
+
+/// The path of the scripted stdio server.
+pub static PROGRAM: LazyLock<String> = LazyLock::new(|| {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let name = format!("mock-server{}", std::env::consts::EXE_SUFFIX);
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/mock/program.rs");
+    let mut rustc = Command::new("rustc");
+    Run::of(
+        rustc
+            .arg("--edition=2024")
+            .arg(source)
+            .arg("-o")
+            .arg(folder.path().join(&name)),
+        b"",
+    )
+    .exits(0);
+    // Another test run may be using the earlier build, so it is replaced in one step.
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&name);
+    std::fs::rename(folder.path().join(name), &path).unwrap();
+    path.to_str().unwrap().to_owned()
+});
+
+/// What the stdio server does. Earlier triggers win.
+#[derive(Default)]
+pub struct Script(String);
+
+impl Script {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn on(mut self, trigger: &str, action: &str, text: impl Display) -> Self {
+        self.0 += &format!("{trigger}\t{action}\t{text}\n");
+        self
+    }
+
+    pub fn reply(self, trigger: &str, result: impl Display) -> Self {
+        self.on(
+            trigger,
+            "say",
+            format!(r#"{{"jsonrpc":"2.0","id":$ID,"result":{result}}}"#),
+        )
+    }
+
+    pub fn refuse(self, trigger: &str, error: Value) -> Self {
+        self.on(
+            trigger,
+            "say",
+            format!(r#"{{"jsonrpc":"2.0","id":$ID,"error":{error}}}"#),
+        )
+    }
+
+    pub fn greets(self) -> Self {
+        self.reply(INITIALIZE, greeting())
+    }
+
+    pub fn serves(self, list: impl Display) -> Self {
+        self.greets().reply(LIST, list)
+    }
+
+    pub fn save(&self, sandbox: &Sandbox, name: &str) {
+        sandbox.write(name, &self.0);
+    }
+
+    /// The command that snapshots this server into `out`.
+    pub fn command(&self, sandbox: &Sandbox, flags: &[&str]) -> Command {
+        self.save(sandbox, "script");
+        sandbox.command([&["snapshot", "--dir", "out"], flags, &["--", &PROGRAM]].concat())
+    }
+
+    pub fn snapshot(&self, sandbox: &Sandbox, flags: &[&str]) -> Run {
+        Run::of(&mut self.command(sandbox, flags), b"")
+    }
+}
+
+pub fn greeting() -> Value {
+    json!({"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "mock", "version": "1"}})
+}
+
+/// The messages that the stdio server received.
+pub fn received(sandbox: &Sandbox) -> Vec<Value> {
+    sandbox
+        .read("script.log")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
