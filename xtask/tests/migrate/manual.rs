@@ -1,0 +1,72 @@
+//! The examples of the conversion page are what the program does.
+
+use crate::command::{DRAFT_07, migrate, tool, tuple};
+use crate::support::{Sandbox, root};
+use serde_json::{Value, json};
+
+pub fn page(name: &str) -> String {
+    std::fs::read_to_string(root().join("docs").join(name)).unwrap()
+}
+
+/// The page's code blocks in `language`, without the indentation of their fences.
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
+    let (mut lines, mut blocks) = (page.lines(), Vec::new());
+    while let Some(fence) = lines.find(|line| line.trim().strip_prefix("```") == Some(language)) {
+        let indent = fence.find('`').unwrap();
+        let block = lines.by_ref().take_while(|line| line.trim() != "```");
+        blocks.push(
+            block
+                .map(|line| format!("{}\n", line.get(indent..).unwrap_or("")))
+                .collect(),
+        );
+    }
+    blocks
+}
+
+#[test]
+fn the_sample_report_is_the_real_one() {
+    let sample = blocks(&page("conversion.md"), "console").remove(0);
+    let (command, report) = sample.split_once('\n').unwrap();
+    let ping = json!({"name": "ping", "inputSchema": {"type": "object"}});
+    let sandbox = Sandbox::new();
+    sandbox.write_json(
+        "tools.json",
+        &json!([
+            tool("search", DRAFT_07, json!({})),
+            tool("locate", DRAFT_07, tuple()),
+            ping
+        ]),
+    );
+    assert_eq!(
+        sandbox.run(command.split(' ').skip(2)).exits(1).stderr,
+        report
+    );
+}
+
+#[test]
+fn each_row_of_the_tables_is_a_real_conversion() {
+    let schema = |cell: &str| -> Option<Value> {
+        let mut text = cell.trim().trim_matches('`').to_owned();
+        for letter in ['A', 'B', 'T'] {
+            for before in ['[', ' '] {
+                text = text.replace(
+                    &format!("{before}{letter}"),
+                    &format!(r#"{before}{{"const":"{letter}"}}"#),
+                );
+            }
+        }
+        serde_json::from_str(&text).ok()
+    };
+    let page = page("conversion.md");
+    let rows: Vec<_> = page.lines().filter(|line| line.contains("| `{")).collect();
+    assert!(rows.len() > 10);
+    for row in rows {
+        let cells: Vec<_> = row.split('|').filter_map(schema).collect();
+        let [mut old, new] = <[Value; 2]>::try_from(cells).expect(row);
+        old["$schema"] = DRAFT_07.into();
+        let list = migrate(&[], &[json!({"name": "a", "inputSchema": old})])
+            .exits(0)
+            .json();
+        assert_eq!(list["tools"][0]["inputSchema"].to_string(), new.to_string());
+    }
+}
