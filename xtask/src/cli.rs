@@ -19,6 +19,7 @@ use std::process::ExitCode;
 Exit codes: 0 fine, 1 findings, 2 could not do the job")]
 enum Command {
     Snapshot(commands::snapshot::Args),
+    Check(commands::check::Args),
     Diff(commands::diff::Args),
     Lint(commands::lint::Args),
     Explain(commands::explain::Args),
@@ -35,6 +36,7 @@ pub(crate) fn run() -> ExitCode {
         };
     let outcome = match command {
         Command::Snapshot(args) => commands::snapshot::run(args),
+        Command::Check(args) => commands::check::run(args),
         Command::Diff(args) => commands::diff::run(args),
         Command::Lint(args) => commands::lint::run(args),
         Command::Explain(args) => commands::explain::run(args),

@@ -1,5 +1,6 @@
 //! One module per command: its flags, and what it prints.
 
+pub(crate) mod check;
 pub(crate) mod diff;
 pub(crate) mod explain;
 pub(crate) mod lint;

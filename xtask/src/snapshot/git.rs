@@ -100,10 +100,10 @@ impl Store for Revision {
         let size = self
             .request(&object)
             .map_err(|error| Error::new(format!("cannot read it from Git: {error}")))?;
-        // A line feed follows the content, and does no harm to JSON or TOML.
-        let mut bytes = text::read(self.replies.by_ref().take(size), limits::LIST_BYTES)?;
+        let bytes = text::read(self.replies.by_ref().take(size), limits::LIST_BYTES)?;
+        // A line feed follows the content.
         self.replies
-            .read_until(b'\n', &mut bytes)
+            .read_until(b'\n', &mut Vec::new())
             .map_err(|error| Error::new(format!("cannot read it from Git: {error}")))?;
         Ok(Some(bytes))
     }
@@ -128,6 +128,10 @@ impl Store for Revision {
 fn git(folder: &Path) -> Result<Command, Error> {
     let mut command = process::command("git")?;
     command.current_dir(folder.join("."));
+    // A hook may set GIT_DIR alone, and Git would then take `folder` for the repository's root.
+    if std::env::var_os("GIT_WORK_TREE").is_none() {
+        command.env_remove("GIT_DIR");
+    }
     Ok(command)
 }
 

@@ -51,8 +51,15 @@ pub(super) fn is_file_name(name: &str) -> bool {
         && name.chars().all(|c| is_plain(c) || c == '+')
 }
 
+/// `tools` in a form and an order that are equal for two lists exactly when their snapshots are.
+pub(crate) fn as_stored(tools: &[Value]) -> Vec<Value> {
+    let mut tools: Vec<_> = tools.iter().map(canonical).collect();
+    tools.sort_by_cached_key(Value::to_string);
+    tools
+}
+
 /// `tool` without what differs between two spellings of the same JSON: the order of keys, and `1.0` for `1`.
-pub(crate) fn canonical(tool: &Value) -> Value {
+fn canonical(tool: &Value) -> Value {
     let mut tool = tool.clone();
     normalise(&mut tool);
     if let Value::Object(fields) = &mut tool {

@@ -8,7 +8,7 @@ mod transaction;
 mod update;
 
 pub(crate) use git::Revision;
-pub(crate) use layout::canonical;
+pub(crate) use layout::as_stored;
 pub(crate) use store::{Disk, Store, files, read, read_source, servers};
 pub(crate) use update::{Update, write};
 
@@ -34,7 +34,9 @@ pub(crate) enum Role {
     Gone,
 }
 
-/// Reads the lists that `source` names, and pairs each with its folder under `root` in `store`.
+/// Reads the lists that `source` names, and pairs each with its folder under `root`.
+///
+/// The servers that are gone, but have a folder in `store`, come last.
 pub(crate) fn subjects(
     source: &SourceArgs,
     settings: &Settings,

@@ -13,15 +13,15 @@ use std::time::Duration;
 #[derive(Debug, clap::Args)]
 pub(crate) struct SourceArgs {
     /// A saved tool list, a snapshot folder, a URL, or - for stdin
-    #[arg(group = "from")]
+    #[arg(group = "one_source")]
     source: Option<PathBuf>,
 
     /// A stdio server to start, and its arguments
-    #[arg(last = true, group = "from")]
+    #[arg(last = true, group = "one_source")]
     command: Vec<OsString>,
 
     /// A Streamable HTTP server
-    #[arg(long, group = "from", help_heading = HEADING)]
+    #[arg(long, group = "one_source", help_heading = HEADING)]
     url: Option<String>,
 
     /// A header for the URL; ${VARIABLE} is read from the environment (repeatable)
@@ -29,7 +29,7 @@ pub(crate) struct SourceArgs {
     header: Vec<String>,
 
     /// A server from the settings (repeatable)
-    #[arg(long, value_name = "NAME", group = "from", help_heading = HEADING)]
+    #[arg(long, value_name = "NAME", group = "one_source", help_heading = HEADING)]
     server: Vec<String>,
 
     /// How long a server has to give its whole list [default: 60]

@@ -1,6 +1,6 @@
 //! Keeps the values of headers and environment variables out of messages and snapshots.
 
-use super::variables;
+use super::variables::{self, is_ambient, names_a_credential};
 use crate::output;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -10,43 +10,6 @@ use std::path::Path;
 
 /// Characters of a server's text that a message quotes.
 const QUOTE_LENGTH: usize = 300;
-
-/// How the words of a credential's name end.
-const CREDENTIAL_WORDS: &[&str] = &[
-    "key",
-    "token",
-    "secret",
-    "password",
-    "passwd",
-    "pass",
-    "passphrase",
-    "pat",
-    "auth",
-    "authorization",
-    "credential",
-    "credentials",
-    "cookie",
-    "signature",
-    "sig",
-    "dsn",
-    "jwt",
-];
-
-/// How the names start of variables that shells and tools set, whose values make a log readable.
-const AMBIENT: &[&str] = &[
-    "CARGO_",
-    "GITHUB_",
-    "RUNNER_",
-    "RUSTUP_",
-    "npm_",
-    "XDG_",
-    "LC_",
-    "LANG",
-    "TERM",
-    "COLORTERM",
-    "HOSTNAME",
-    "LOGNAME",
-];
 
 /// The values that one server may know.
 #[derive(Default)]
@@ -62,15 +25,6 @@ struct Secret {
     is_distinctive: bool,
 }
 
-fn names_a_credential(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let matches = |word: &str, known: &str| {
-        word == known || word.ends_with(known) && (known.len() > 4 || known == "key")
-    };
-    name.split(['_', '-', '.'])
-        .any(|word| CREDENTIAL_WORDS.iter().any(|known| matches(word, known)))
-}
-
 impl Secrets {
     /// The variables of this process, which a stdio server inherits.
     pub(super) fn of_environment() -> Self {
@@ -84,7 +38,7 @@ impl Secrets {
             }
             if names_a_credential(&name) {
                 secrets.add(&name, &value);
-            } else if value.len() >= 8 && !AMBIENT.iter().any(|start| name.starts_with(start)) {
+            } else if value.len() >= 8 && !is_ambient(&name) {
                 secrets.insert(&name, &value, false);
             }
         }
@@ -345,27 +299,5 @@ mod tests {
         secrets.add("TOKEN", "zzzzzzzzzz-0123456789");
         let text = format!("{}zzzzzzzzzz-0123456789", "a".repeat(QUOTE_LENGTH - 10));
         assert!(!secrets.quote(&text).contains('z'));
-    }
-
-    #[test]
-    fn credentials_are_known_by_whole_words() {
-        for name in [
-            "GITHUB_TOKEN",
-            "apiKey",
-            "PGPASSWORD",
-            "--api-key",
-            "X-Auth",
-        ] {
-            assert!(names_a_credential(name), "{name}");
-        }
-        for name in [
-            "GIT_AUTHOR_NAME",
-            "TOKENIZERS_PARALLELISM",
-            "PATH",
-            "--compat",
-            "--bypass",
-        ] {
-            assert!(!names_a_credential(name), "{name}");
-        }
     }
 }

@@ -186,7 +186,7 @@ impl Connection for Stdio<'_> {
         let tail = describe_tail(&secrets.hide(&String::from_utf8_lossy(stderr.make_contiguous())));
         Some(match stray {
             Some(line) => format!(
-                "it writes to stdout what is not a JSON-RPC message, which can break clients; logs belong on stderr. The first such line:\n  | {line}\n{tail}"
+                "Its stdout has lines that are not JSON-RPC, which can break clients; logs belong on stderr. The first:\n  | {line}\n{tail}"
             ),
             None => tail,
         })

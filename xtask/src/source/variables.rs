@@ -1,4 +1,4 @@
-//! Fills `${VARIABLE}` in from the environment, so that settings and commands need not hold secrets.
+//! Environment variables: fills `${VARIABLE}` in, and tells from a name what its value is.
 
 use super::secrets::Secrets;
 use crate::error::Error;
@@ -40,4 +40,53 @@ pub(super) fn fill(text: &str, secrets: &mut Secrets) -> Result<String, Error> {
 
 pub(super) fn is_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// Whether the value of a variable, header or flag of this name is probably a credential.
+pub(super) fn names_a_credential(name: &str) -> bool {
+    const WORDS: &str = "auth jwt dsn pass pat sig";
+    const ENDINGS: &str = "authorization cookie credential credentials key passphrase passwd password secret signature token";
+    /// `AUTH_MODE` is about a credential, and is not one.
+    const ABOUT: &str = "dir file header method mode name path provider scheme type";
+    let name = name.to_ascii_lowercase();
+    let words = || name.split(['_', '-', '.']);
+    let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
+    let is_telling =
+        |word: &str| is_in(WORDS, word) || ENDINGS.split(' ').any(|end| word.ends_with(end));
+    words().any(is_telling) && !words().next_back().is_some_and(|last| is_in(ABOUT, last))
+}
+
+/// Whether shells and tools set this variable. Such values make a log readable.
+pub(super) fn is_ambient(name: &str) -> bool {
+    const STARTS: &str =
+        "CARGO_ COLORTERM GITHUB_ HOSTNAME LANG LC_ LOGNAME RUNNER_ RUSTUP_ TERM XDG_ npm_";
+    STARTS.split(' ').any(|start| name.starts_with(start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_are_known_by_whole_words() {
+        for name in [
+            "GITHUB_TOKEN",
+            "apiKey",
+            "PGPASSWORD",
+            "--api-key",
+            "X-Auth",
+            "SECRET_KEY_BASE",
+        ] {
+            assert!(names_a_credential(name), "{name}");
+        }
+        for name in [
+            "GIT_AUTHOR_NAME",
+            "TOKENIZERS_PARALLELISM",
+            "PATH",
+            "--compat",
+            "--auth-mode",
+        ] {
+            assert!(!names_a_credential(name), "{name}");
+        }
+    }
 }

@@ -5,8 +5,11 @@ mod harness;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod check;
 mod files;
 mod http;
+#[cfg(unix)]
+mod manual;
 mod mock;
 mod real;
 mod settings;

@@ -40,3 +40,37 @@ fn a_typescript_server_is_snapshotted_over_http() {
     let server = Listening::fixture("servers/plain.mjs");
     assert!(agrees_with_a_client(&["--url", &server.url], &Server::url(&server.url)) > 0);
 }
+
+/// Serves stdio, or with an argument HTTP on a free port, whose URL it prints.
+const PYTHON_SERVER: &str = r#"
+import socket, sys, uvicorn
+from mcp.server import MCPServer
+
+server = MCPServer("adder", log_level="ERROR")
+
+@server.tool()
+def add(a: int, b: int) -> int:
+    return a + b
+
+if len(sys.argv) == 1:
+    server.run()
+else:
+    port = socket.create_server(("127.0.0.1", 0))
+    print(f"http://127.0.0.1:{port.getsockname()[1]}/mcp", flush=True)
+    uvicorn.Server(uvicorn.Config(server.streamable_http_app(), log_level="error")).run([port])
+"#;
+
+#[test]
+#[ignore = "needs Node and Python"]
+fn a_python_server_is_snapshotted_with_and_without_initialize() {
+    let python = harness::path(".venv/bin/python");
+    let stdio = ["--", python.to_str().unwrap(), "-c", PYTHON_SERVER];
+    let http =
+        Listening::start(std::process::Command::new(&python).args(["-c", PYTHON_SERVER, "http"]));
+    for source in [&stdio[..], &["--url", &http.url]] {
+        for revision in ["2025-11-25", "2026-07-28"] {
+            let flags = [&["--protocol", revision], source].concat();
+            assert_eq!(agrees_with_a_client(&flags, &Server::url(&http.url)), 1);
+        }
+    }
+}

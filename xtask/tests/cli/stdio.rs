@@ -166,7 +166,7 @@ fn logs_on_stdout_get_a_warning_and_the_list_is_still_read() {
         .serves(list(&["a"]))
         .snapshot(&sandbox, &[]);
     run.exits(0)
-        .says("writes to stdout")
+        .says("stdout has lines that are not JSON-RPC")
         .says("| listening...")
         .says("| hello");
     assert_eq!(stored(&sandbox, "out"), [tool("a")]);

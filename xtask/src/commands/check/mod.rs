@@ -1,0 +1,119 @@
+//! `tooldef check`.
+
+mod report;
+
+use super::snapshot::Place;
+use crate::diff::{self, Change};
+use crate::error::Error;
+use crate::lint::{self, LintArgs};
+use crate::output::{self, Format};
+use crate::snapshot::{self, Disk, Revision, Role, Store, Subject};
+use report::Report;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Lint the tools, and fail on any drift from their snapshots
+///
+/// Shows each change with its verdict and the command that accepts it. Never writes.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tooldef check                                  # the servers in the settings
+  tooldef check --dir tools -- node server.js    # a stdio server
+  tooldef check --against origin/main            # allow compatible changes since that revision")]
+pub(crate) struct Args {
+    /// Compare with this revision's snapshots, and fail only on changes that are not compatible
+    #[arg(long, value_name = "GIT_REV")]
+    against: Option<String>,
+
+    /// Only compare; do not lint
+    #[arg(long)]
+    no_lint: bool,
+
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    lint: LintArgs,
+
+    #[command(flatten)]
+    place: Place,
+}
+
+/// How one tool list compares with its snapshot.
+struct Comparison {
+    folder: PathBuf,
+    role: Role,
+    outcome: Outcome,
+}
+
+enum Outcome {
+    Changes(Vec<Change>),
+    /// The working tree has a snapshot, and the revision is older than it.
+    Introduced,
+    Missing,
+}
+
+pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
+    let settings = args.place.source.settings()?;
+    let policy = args.lint.policy(&settings)?;
+    let root = args.place.root(&settings);
+    let mut store: Box<dyn Store> = match &args.against {
+        Some(revision) => Box::new(Revision::open(revision, &root)?),
+        None => Box::new(Disk),
+    };
+    let (mut lists, mut comparisons) = (Vec::new(), Vec::new());
+    for Subject { list, folder, role } in
+        snapshot::subjects(&args.place.source, &settings, &root, &mut *store)?
+    {
+        let outcome = match (snapshot::read(&mut *store, &folder)?, &args.against) {
+            (Some(old), _) => Outcome::Changes(diff::compare(
+                &snapshot::as_stored(&old),
+                &snapshot::as_stored(&list.tools),
+            )),
+            (None, Some(revision)) if snapshot::read(&mut Disk, &folder)?.is_some() => {
+                output::warn(&format!(
+                    "{} has no snapshot at {revision}, so there is nothing to break",
+                    folder.display()
+                ));
+                Outcome::Introduced
+            }
+            (None, _) => Outcome::Missing,
+        };
+        lists.push(list);
+        comparisons.push(Comparison {
+            folder,
+            role,
+            outcome,
+        });
+    }
+    let live = comparisons
+        .iter()
+        .take_while(|comparison| comparison.role != Role::Gone)
+        .count();
+    let report = Report {
+        lint: (!args.no_lint).then(|| lint::Report::new(policy, &lists[..live])),
+        compared: lists.iter().zip(&comparisons).collect(),
+        against: args.against.as_deref(),
+        snapshot_command: args.place.snapshot_command(),
+    };
+    match args.format {
+        Format::Text => output::print(&report.text())?,
+        Format::Json => output::print_json(&report.json())?,
+        Format::Github => output::print(&report.github())?,
+    }
+    Ok(output::exit_code(report.failures().is_empty()))
+}
+
+impl Comparison {
+    fn changes(&self) -> &[Change] {
+        match &self.outcome {
+            Outcome::Changes(changes) => changes,
+            Outcome::Introduced | Outcome::Missing => &[],
+        }
+    }
+
+    fn is_missing(&self) -> bool {
+        matches!(self.outcome, Outcome::Missing)
+    }
+}

@@ -1,0 +1,164 @@
+//! Decides whether `check` passes, and says so in each format.
+
+use super::{Comparison, Outcome};
+use crate::diff::{self, Change};
+use crate::lint;
+use crate::output::{Annotation, Level, paint, safe, style};
+use crate::snapshot::Role;
+use crate::source::ToolList;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+pub(super) struct Report<'a> {
+    pub(super) lint: Option<lint::Report<'a>>,
+    pub(super) compared: Vec<(&'a ToolList, &'a Comparison)>,
+    pub(super) against: Option<&'a str>,
+    pub(super) snapshot_command: String,
+}
+
+#[derive(Serialize)]
+struct ServerChange<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server: Option<&'a str>,
+    #[serde(flatten)]
+    change: &'a Change,
+}
+
+impl Report<'_> {
+    /// Why the check fails. It passes when there is no reason.
+    pub(super) fn failures(&self) -> Vec<&'static str> {
+        let breaks = self.against.is_some() && self.any(|one| !diff::all_compatible(one.changes()));
+        let reasons = [
+            (
+                self.lint.as_ref().is_some_and(lint::Report::failed),
+                "the lint has findings",
+            ),
+            (self.any(Comparison::is_missing), "a snapshot is missing"),
+            (self.has_drifted(), "the tools differ from their snapshot"),
+            (breaks, "a change is not compatible"),
+        ];
+        reasons
+            .into_iter()
+            .filter_map(|(holds, reason)| holds.then_some(reason))
+            .collect()
+    }
+
+    fn any(&self, test: impl Fn(&Comparison) -> bool) -> bool {
+        self.compared.iter().any(|(_, comparison)| test(comparison))
+    }
+
+    fn has_drifted(&self) -> bool {
+        self.against.is_none()
+            && self.any(|one| one.role == Role::Gone || !one.changes().is_empty())
+    }
+
+    /// The command that accepts the drift. Nothing accepts a break against a revision.
+    fn accept(&self) -> Option<&str> {
+        (self.has_drifted() || self.any(Comparison::is_missing)).then_some(&self.snapshot_command)
+    }
+
+    pub(super) fn text(&self) -> String {
+        let mut text = self
+            .lint
+            .as_ref()
+            .map(|lint| lint.text() + "\n")
+            .unwrap_or_default();
+        for (list, comparison) in &self.compared {
+            text += &(self.summary(list, comparison) + "\n");
+            if !comparison.changes().is_empty() {
+                text += &format!("\n{}", diff::report::text(comparison.changes()));
+            }
+        }
+        let gap = if text.ends_with("\n\n") { "" } else { "\n" };
+        match self.verdict() {
+            Some(why) => format!(
+                "{text}{gap}{}: {why}\n",
+                paint(style::ERROR, "check failed")
+            ),
+            None => format!("{text}{gap}{}\n", paint(style::GOOD, "check passed")),
+        }
+    }
+
+    pub(super) fn github(&self) -> String {
+        let mut text = self
+            .lint
+            .as_ref()
+            .map(lint::Report::github)
+            .unwrap_or_default();
+        for (list, comparison) in &self.compared {
+            text += &diff::report::github(comparison.changes(), list);
+            text += &(self.summary(list, comparison) + "\n");
+        }
+        if let Some(message) = &self.verdict() {
+            let annotation = Annotation {
+                level: Level::Error,
+                title: "check failed",
+                message,
+                location: None,
+            };
+            text += &format!("{annotation}\n");
+        }
+        text
+    }
+
+    /// Fields may be added, but none is ever renamed or removed.
+    pub(super) fn json(&self) -> Value {
+        let (findings, usable) = self
+            .lint
+            .as_ref()
+            .map(lint::Report::json)
+            .map(|lint| (lint.findings, lint.usable))
+            .unwrap_or_default();
+        let changes = self.compared.iter().flat_map(|(list, comparison)| {
+            let server = (comparison.role != Role::Given).then_some(list.name.as_str());
+            comparison
+                .changes()
+                .iter()
+                .map(move |change| ServerChange { server, change })
+        });
+        let missing = self
+            .compared
+            .iter()
+            .filter(|(_, comparison)| comparison.is_missing());
+        json!({
+            "ok": self.failures().is_empty(),
+            "findings": findings,
+            "usable": usable,
+            "changes": changes.collect::<Vec<_>>(),
+            "missing": missing.map(|(_, comparison)| comparison.folder.to_string_lossy()).collect::<Vec<_>>(),
+            "accept": self.accept(),
+        })
+    }
+
+    fn summary(&self, list: &ToolList, comparison: &Comparison) -> String {
+        let mut place = comparison.folder.display().to_string();
+        if let (Some(revision), false) = (self.against, comparison.is_missing()) {
+            place = format!("{place} at {revision}");
+        }
+        let mut state = match &comparison.outcome {
+            Outcome::Changes(changes) => diff::report::summary(changes),
+            Outcome::Introduced | Outcome::Missing => "no snapshot".to_owned(),
+        };
+        if comparison.role == Role::Gone {
+            state = format!(
+                "the server `{}` is no longer in the settings; {state}",
+                list.name
+            );
+        }
+        format!("{}: {}", paint(style::BOLD, safe(&place)), safe(&state))
+    }
+
+    /// What failed and what to do, or `None` for a pass.
+    fn verdict(&self) -> Option<String> {
+        let failures = Some(self.failures())
+            .filter(|failures| !failures.is_empty())?
+            .join(", and ");
+        Some(match self.accept() {
+            Some(command) => format!(
+                "{failures}\nTo accept the tools as they are now, run this and commit the result:\n  {}",
+                safe(command)
+            ),
+            None => failures,
+        })
+    }
+}

@@ -1,0 +1,310 @@
+//! `tooldef check`.
+
+use crate::settings::server;
+use crate::support::{Run, Sandbox};
+use crate::{contents, list, tool};
+use serde_json::{Value, json};
+use std::process::Command;
+
+/// A sandbox whose `tools.json` is snapshotted in `out`.
+fn recorded(list: &Value) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write_json("tools.json", list);
+    sandbox
+        .run(["snapshot", "--dir", "out", "tools.json"])
+        .exits(0);
+    sandbox
+}
+
+/// Checks `list`, and that nothing was written.
+#[track_caller]
+fn check(sandbox: &Sandbox, list: &Value, flags: &[&str]) -> Run {
+    sandbox.write_json("tools.json", list);
+    let before = contents(&sandbox.path(""));
+    let run = sandbox.run([&["check", "--dir", "out", "tools.json"], flags].concat());
+    assert_eq!(contents(&sandbox.path("")), before);
+    run
+}
+
+fn edited(pointer: &str, value: Value) -> Value {
+    let mut list = list(&["a"]);
+    *list["tools"][0].pointer_mut(pointer).unwrap() = value;
+    list
+}
+
+/// Commits everything, in a repository that is made if need be.
+pub fn commit(sandbox: &Sandbox) {
+    let steps = [
+        "init -q",
+        "add -A",
+        "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm change",
+    ];
+    for step in steps {
+        Run::of(
+            Command::new("git")
+                .args(step.split(' '))
+                .current_dir(sandbox.path("")),
+            b"",
+        )
+        .exits(0);
+    }
+}
+
+#[test]
+fn the_same_tools_pass_in_any_order_and_after_a_windows_checkout() {
+    let sandbox = recorded(&list(&["a", "b"]));
+    for file in ["out/a.json", "out/tooldef-snapshot.toml"] {
+        sandbox.write(
+            file,
+            format!("\u{feff}{}", sandbox.read(file).replace('\n', "\r\n")),
+        );
+    }
+    check(&sandbox, &list(&["b", "a"]), &[])
+        .exits(0)
+        .says("2 tools");
+    let report = check(&sandbox, &list(&["b", "a"]), &["--format", "json"])
+        .exits(0)
+        .json();
+    assert_eq!(
+        [&report["ok"], &report["changes"], &report["accept"]],
+        [&json!(true), &json!([]), &Value::Null]
+    );
+}
+
+#[test]
+fn any_drift_fails_with_its_verdict_and_the_command_that_accepts_it() {
+    let sandbox = recorded(&list(&["a"]));
+    let cases = [
+        (edited("/description", json!("Reworded.")), "compatible"),
+        (list(&["a", "b"]), "compatible"),
+        (
+            edited("/inputSchema/properties/id/type", json!("integer")),
+            "breaking",
+        ),
+        (list(&[]), "breaking"),
+    ];
+    for (list, verdict) in cases {
+        check(&sandbox, &list, &[])
+            .exits(1)
+            .says(verdict)
+            .says("tooldef snapshot --dir out tools.json");
+        let report = check(&sandbox, &list, &["--format", "json"])
+            .exits(1)
+            .json();
+        assert_eq!(report["changes"][0]["verdict"], verdict);
+        assert_eq!(report["accept"], "tooldef snapshot --dir out tools.json");
+        check(&sandbox, &list, &["--format", "github"])
+            .exits(1)
+            .says("::error ");
+    }
+}
+
+#[test]
+fn check_fails_exactly_when_snapshot_would_write() {
+    let (a, titled) = (tool("a"), json!({"name": "a", "title": "A"}));
+    let lists = [
+        json!([a]),
+        json!([a, a]),
+        json!([a, titled]),
+        json!([titled, a]),
+        json!([a, {"title": "nameless"}]),
+        json!([a, null]),
+        json!([{"name": "a", "x-id": u64::MAX}]),
+        json!([{"name": "a", "x-id": u64::MAX - 1}]),
+        json!([{"name": "a", "inputSchema": {"required": ["x", "y"], "minimum": 1}}]),
+        json!([{"name": "a", "inputSchema": {"required": ["y", "x"], "minimum": 1}}]),
+        json!([{"name": "a", "inputSchema": {"minimum": 1.0, "required": ["y", "x"]}}]),
+    ];
+    let lists = lists.map(|tools| json!({"tools": tools}));
+    for pair in lists
+        .windows(2)
+        .map(|pair| (&pair[0], &pair[1]))
+        .chain(lists.iter().zip(&lists))
+    {
+        let sandbox = recorded(pair.0);
+        let before = contents(&sandbox.path("out"));
+        let run = check(&sandbox, pair.1, &["--no-lint"]);
+        sandbox
+            .run(["snapshot", "--dir", "out", "tools.json"])
+            .exits(0);
+        run.exits(i32::from(before != contents(&sandbox.path("out"))));
+    }
+}
+
+#[test]
+fn a_lint_error_fails_although_nothing_drifted() {
+    let dotted = list(&["files.read"]);
+    let sandbox = recorded(&dotted);
+    let report = check(&sandbox, &dotted, &["--format", "json"])
+        .exits(1)
+        .json();
+    assert_eq!(
+        [&report["findings"][0]["pointer"], &report["accept"]],
+        [&json!("/name"), &Value::Null]
+    );
+    check(&sandbox, &dotted, &["--no-lint"]).exits(0);
+    check(&sandbox, &dotted, &["--client", "spec"]).exits(0);
+    sandbox.write(
+        "tooldef.toml",
+        format!(
+            "lint.allow = [{{ rule = {}, tool = 'files.read' }}]",
+            report["findings"][0]["rule"]
+        ),
+    );
+    check(&sandbox, &dotted, &[]).exits(0);
+}
+
+#[test]
+fn a_missing_snapshot_fails_and_a_damaged_one_is_named() {
+    check(&Sandbox::new(), &list(&[]), &[])
+        .exits(1)
+        .says("no snapshot")
+        .says("tooldef snapshot --dir out");
+    let sandbox = recorded(&list(&["a"]));
+    sandbox.write("out/a.json", "{\n<<<<<<< HEAD");
+    check(&sandbox, &list(&["a"]), &[])
+        .exits(2)
+        .says("a.json: not valid JSON at line 2");
+    std::fs::remove_file(sandbox.path("out/a.json")).unwrap();
+    check(&sandbox, &list(&["a"]), &[])
+        .exits(1)
+        .says("a.json is missing");
+}
+
+#[test]
+fn annotations_point_at_the_line_in_the_snapshot() {
+    let sandbox = recorded(&list(&["a"]));
+    let changed = edited("/description", json!("Reworded."));
+    let run = sandbox.pipe(
+        ["check", "--dir", "out", "--format", "github", "-"],
+        changed.to_string(),
+    );
+    run.exits(1).says("file=out/a.json,line=3,");
+    assert!(
+        sandbox
+            .read("out/a.json")
+            .lines()
+            .nth(2)
+            .unwrap()
+            .contains("description")
+    );
+}
+
+#[test]
+fn the_accepting_command_holds_no_secret() {
+    let server = crate::mock::http::Server::start(|request| request.serve(list(&["a"])));
+    let url = format!(
+        "{}?key=q-s3cr3t",
+        server.url.replace("//", "//me:p-s3cr3t@")
+    );
+    let run = Sandbox::new().run(["check", "--url", &url, "--header", "X-Key: h-s3cr3t"]);
+    run.exits(1)
+        .says("snapshot --header 'X-Key: ...' --url")
+        .never_says("s3cr3t");
+}
+
+#[test]
+#[ignore = "needs Git"]
+fn against_a_revision_only_what_is_not_compatible_fails() {
+    let sandbox = recorded(&list(&["a"]));
+    commit(&sandbox);
+    let against = ["--against", "HEAD"];
+    check(&sandbox, &list(&["a", "b"]), &against)
+        .exits(0)
+        .says("compatible");
+
+    // A break cannot hide behind an updated snapshot, or a removed one.
+    let broken = edited("/inputSchema/properties/id/type", json!("integer"));
+    check(&sandbox, &broken, &[]).exits(1);
+    sandbox
+        .run(["snapshot", "--dir", "out", "tools.json"])
+        .exits(0);
+    check(&sandbox, &broken, &[]).exits(0);
+    check(&sandbox, &broken, &against)
+        .exits(1)
+        .says("breaking")
+        .never_says("tooldef snapshot");
+    std::fs::remove_dir_all(sandbox.path("out")).unwrap();
+    check(&sandbox, &broken, &against).exits(1).says("breaking");
+}
+
+#[test]
+#[ignore = "needs Git"]
+fn a_revision_is_found_however_the_folder_is_spelled() {
+    let sandbox = recorded(&list(&["a"]));
+    sandbox.write_json("inner/none.json", &list(&[]));
+    commit(&sandbox);
+    let absolute = sandbox.path("out");
+    for (cwd, dir) in [
+        ("inner", "../out/"),
+        ("inner", absolute.to_str().unwrap()),
+        ("", "./out"),
+        ("out", "."),
+    ] {
+        let mut command = sandbox.command(["check", "--against", "HEAD", "--dir", dir]);
+        Run::of(
+            command
+                .arg(sandbox.path("inner/none.json"))
+                .current_dir(sandbox.path(cwd)),
+            b"",
+        )
+        .exits(1)
+        .says("breaking");
+    }
+}
+
+#[test]
+#[ignore = "needs Git"]
+fn a_revision_that_cannot_be_compared_with_is_never_a_silent_pass() {
+    let (sandbox, tools) = (Sandbox::new(), list(&["a"]));
+    check(&sandbox, &tools, &["--against", "HEAD"])
+        .exits(2)
+        .says("--against HEAD: Git says");
+    commit(&sandbox);
+    check(&sandbox, &tools, &["--against", "origin/main"])
+        .exits(2)
+        .says("no such revision")
+        .says("fetch-depth");
+    check(&sandbox, &tools, &["--against=--output=x"])
+        .exits(2)
+        .says("no such revision");
+    check(&sandbox, &tools, &["--against", "HEAD"])
+        .exits(1)
+        .says("no snapshot");
+    sandbox
+        .run(["snapshot", "--dir", "out", "tools.json"])
+        .exits(0);
+    check(&sandbox, &tools, &["--against", "HEAD"])
+        .exits(0)
+        .says("warning: out has no snapshot at HEAD");
+}
+
+#[test]
+#[ignore = "needs Git"]
+fn a_server_that_has_left_the_settings_is_a_break() {
+    let sandbox = Sandbox::new();
+    let first = server(&sandbox, "first", &["a"]);
+    sandbox.write(
+        "tooldef.toml",
+        first.clone() + &server(&sandbox, "second", &["b"]),
+    );
+    sandbox.run(["snapshot"]).exits(0);
+    sandbox.run(["check"]).exits(0);
+    commit(&sandbox);
+    sandbox.write("tooldef.toml", first);
+    let is_break = |flags: &[&str]| {
+        let report = sandbox
+            .run([&["check", "--format", "json"], flags].concat())
+            .exits(1)
+            .json();
+        let change = &report["changes"][0];
+        assert_eq!(
+            [&change["server"], &change["tool"], &change["verdict"]],
+            ["second", "b", "breaking"]
+        );
+    };
+    is_break(&[]);
+    sandbox.run(["snapshot"]).exits(0);
+    sandbox.run(["check"]).exits(0);
+    is_break(&["--against", "HEAD"]);
+}
