@@ -11,7 +11,7 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(name = "tooldef", version, max_term_width = 110)]
 #[command(after_help = "Examples:
-  tooldef lint -- npx -y my-server      # which clients can use its tools?
+  tooldef lint -- node server.js        # which clients can use its tools?
   tooldef snapshot -- node server.js    # record the tools
   tooldef check -- node server.js       # in CI: lint, and fail on drift
   tooldef help COMMAND                  # a command's flags and examples

@@ -98,7 +98,10 @@ impl Launch {
     fn parse(kind: &str, table: &Table<'_>, root: &Path) -> Result<Self, Error> {
         let mut args = table.strings("args")?;
         let program = if kind == "command" {
-            let words = table.strings("command")?;
+            let mut words = table.strings("command")?;
+            if let Some(line) = table.get("command").and_then(toml::Value::as_str) {
+                words = split_command(line, root).unwrap_or(words);
+            }
             let Some((program, first_args)) = words.split_first() else {
                 return Err(table.expected(
                     "command",
@@ -125,4 +128,10 @@ impl Launch {
             cwd,
         })
     }
+}
+
+/// The words of `command = "node server.js"`. A path with a space, or with Windows' separator, stays whole.
+fn split_command(line: &str, root: &Path) -> Option<Vec<String>> {
+    let is_path = root.join(line).is_file() || line.contains('\\');
+    if is_path { None } else { shlex::split(line) }
 }

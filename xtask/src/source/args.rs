@@ -68,6 +68,15 @@ impl SourceArgs {
         self.source.is_none() && self.command.is_empty() && self.url.is_none()
     }
 
+    /// Whether the source is `folder` itself.
+    pub(crate) fn is_folder(&self, folder: &Path) -> bool {
+        let source = self
+            .source
+            .as_ref()
+            .and_then(|source| source.canonicalize().ok());
+        source.is_some() && source == folder.canonicalize().ok()
+    }
+
     /// Whether the lists are those of all the servers in the settings.
     pub(crate) fn is_every_server(&self) -> bool {
         self.is_from_settings() && self.server.is_empty()

@@ -172,6 +172,12 @@ fn a_missing_snapshot_fails_and_a_damaged_one_is_named() {
 }
 
 #[test]
+fn a_snapshot_is_not_checked_against_itself() {
+    let run = recorded(&list(&["a"])).run(["check", "--dir", "out", "./out"]);
+    run.exits(2).says("with itself");
+}
+
+#[test]
 fn annotations_point_at_the_line_in_the_snapshot() {
     let sandbox = recorded(&list(&["a"]));
     let changed = edited("/description", json!("Reworded."));

@@ -6,6 +6,8 @@ mod harness;
 mod support;
 
 mod check;
+#[cfg(target_os = "linux")]
+mod children;
 mod files;
 mod http;
 #[cfg(unix)]

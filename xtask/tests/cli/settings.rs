@@ -155,6 +155,22 @@ fn a_server_gets_its_environment_folder_and_capabilities() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_command_in_one_string_is_split_unless_it_is_a_file() {
+    let sandbox = Sandbox::new();
+    Script::new()
+        .serves(list(&["a"]))
+        .save(&sandbox, "own script");
+    Script::new().serves(list(&["b"])).save(&sandbox, "script");
+    std::os::unix::fs::symlink(&*PROGRAM, sandbox.path("my server")).unwrap();
+    let settings =
+        r#"servers = { a.command = "'./my server' 'own script'", b.command = "./my server" }"#;
+    sandbox.write("tooldef.toml", settings);
+    sandbox.run(["snapshot"]).exits(0);
+    assert_eq!(stored(&sandbox, "tool-snapshots"), ["a", "b"].map(tool));
+}
+
 #[test]
 fn one_server_can_be_chosen() {
     let sandbox = Sandbox::new();

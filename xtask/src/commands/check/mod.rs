@@ -58,6 +58,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let settings = args.place.source.settings()?;
     let policy = args.lint.policy(&settings)?;
     let root = args.place.root(&settings);
+    if args.against.is_none() && args.place.source.is_folder(&root) {
+        let cause = "this would compare the snapshot with itself; give the server as the source, and the folder with `--dir`";
+        return Err(Error::new(cause).within(root.display()));
+    }
     let mut store: Box<dyn Store> = match &args.against {
         Some(revision) => Box::new(Revision::open(revision, &root)?),
         None => Box::new(Disk),

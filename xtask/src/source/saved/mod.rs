@@ -1,5 +1,8 @@
 //! Finds the tool list in a file, however it was saved.
 
+#[cfg(test)]
+mod tests;
+
 use super::{json, text};
 use crate::error::Error;
 use crate::output;
@@ -150,8 +153,14 @@ impl Finds {
                     let stop = json::offset_of(bytes, start, &error);
                     let has =
                         |key: &str| memmem::find(&bytes[start..stop], key.as_bytes()).is_some();
+                    // With a tool on each line, a broken line is a lost tool.
+                    let is_lost_tool = self.evidence == Some(Evidence::Tool)
+                        && (error.is_eof() || has("\"name\""));
                     if place == Place::OwnLine
-                        && (has("\"tools\"") || has("\"inputSchema\"") || json::is_too_deep(&error))
+                        && (has("\"tools\"")
+                            || has("\"inputSchema\"")
+                            || is_lost_tool
+                            || json::is_too_deep(&error))
                     {
                         return Err(json::explain(bytes, start, &error));
                     }
@@ -187,7 +196,7 @@ impl Finds {
                 .drain(..)
                 .for_each(|message| self.consider(message, offset, place));
         }
-        if has_schema(&value) || place == Place::WholeFile && is_tool(&value) {
+        if is_tool(&value) {
             if place != Place::InLog {
                 self.keep(
                     Evidence::Tool,

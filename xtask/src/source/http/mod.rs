@@ -1,25 +1,23 @@
 //! The Streamable HTTP transport: each message is a POST, and a reply is JSON or an event stream.
 
+mod agent;
+mod failure;
+
 use super::client::{Connection, Fault, STATELESS};
 use super::endpoint::{self, Endpoint};
 use super::framing::{self, Events};
+use super::json;
 use super::secrets::Secrets;
-use super::{json, text};
 use crate::error::Error;
 use crate::limits;
 use serde_json::Value;
-use std::io::{self, BufReader, Read};
-use std::net::IpAddr;
-use std::path::Path;
+use std::io::{BufReader, Read};
 use std::time::{Duration, Instant};
-use ureq::http::{HeaderMap, HeaderValue, Method, Request, Response, StatusCode, Uri};
-use ureq::tls::{PemItem, RootCerts, TlsConfig};
+use ureq::http::{HeaderMap, HeaderValue, Method, Request, Response, Uri};
 use ureq::{Agent, Body, BodyReader};
 
 const SESSION: &str = "mcp-session-id";
 const EVENT_STREAM: &str = "text/event-stream";
-/// Bytes that are read of the body of a failure.
-const FAILURE_BYTES: u64 = 256 * 1024;
 /// The wait before a stream is resumed, when the server names none.
 const RETRY: Duration = Duration::from_millis(200);
 /// How long the server has to end the session. The list does not depend on it.
@@ -44,33 +42,7 @@ enum Pending {
 
 impl<'a> Http<'a> {
     pub(super) fn new(endpoint: &'a Endpoint, secrets: &'a Secrets) -> Result<Self, Error> {
-        let mut config = Agent::config_builder()
-            .http_status_as_error(false)
-            // ureq would turn a redirected POST into a GET, and pass custom headers on to any host.
-            .max_redirects(0)
-            // A POST cannot be repeated when the server has closed an idle connection under it.
-            .max_idle_connections(0)
-            .user_agent(concat!("tooldef/", env!("CARGO_PKG_VERSION")));
-        let host = endpoint
-            .url
-            .host()
-            .unwrap_or_default()
-            .trim_matches(['[', ']']);
-        if host == "localhost"
-            || host
-                .parse()
-                .is_ok_and(|address: IpAddr| address.is_loopback())
-        {
-            config = config.proxy(None);
-        }
-        if let (Some("https"), Some(file)) =
-            (endpoint.url.scheme_str(), std::env::var_os("SSL_CERT_FILE"))
-        {
-            let roots =
-                certificates(Path::new(&file)).map_err(|error| error.within("SSL_CERT_FILE"))?;
-            config = config.tls_config(TlsConfig::builder().root_certs(roots).build());
-        }
-        let agent = config.build().new_agent();
+        let agent = agent::new(endpoint)?;
         Ok(Self {
             endpoint,
             secrets,
@@ -138,80 +110,6 @@ impl<'a> Http<'a> {
             "it redirects more than the limit of {} times",
             limits::REDIRECTS
         )))
-    }
-
-    fn fault(&self, error: ureq::Error) -> Fault {
-        let cause = match error {
-            ureq::Error::Timeout(_) => return Fault::TimedOut,
-            ureq::Error::Io(error) => match error.kind() {
-                io::ErrorKind::TimedOut => return Fault::TimedOut,
-                io::ErrorKind::ConnectionRefused => {
-                    "connection refused; is the server running, and on this port?".to_owned()
-                }
-                _ => error.to_string(),
-            },
-            error => error.to_string(),
-        };
-        let hint = if cause.contains("UnknownIssuer") {
-            "; to trust a private authority, name its PEM file in SSL_CERT_FILE"
-        } else {
-            ""
-        };
-        Fault::Broken(self.secrets.quote(&cause) + hint)
-    }
-
-    /// The fault for a response that is not a success.
-    fn failure(&self, response: Response<Body>) -> Fault {
-        let status = response.status();
-        let mut bytes = Vec::new();
-        // The status says enough when the body cannot be read.
-        let _ = response
-            .into_body()
-            .into_reader()
-            .take(FAILURE_BYTES)
-            .read_to_end(&mut bytes);
-        let error = json::parse(&mut bytes)
-            .ok()
-            .map(|mut body| body.get_mut("error").map(Value::take));
-        let error = error.flatten().filter(|error| error.get("code").is_some());
-        let (said, supported) = match error
-            .as_ref()
-            .map(|error| Fault::refusal(error, self.secrets))
-        {
-            Some(Fault::Refused { reason, supported }) => (reason, supported),
-            _ => (
-                self.secrets.quote(&String::from_utf8_lossy(&bytes)),
-                Vec::new(),
-            ),
-        };
-        let mut reason = format!("HTTP {status}");
-        if !said.is_empty() {
-            reason = format!("{reason}: {said}");
-        }
-        match status {
-            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN
-                if self.endpoint.headers.is_empty() =>
-            {
-                Fault::Broken(format!(
-                    "{reason}\nGive credentials with `--header`, or with `headers` in the settings."
-                ))
-            }
-            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Fault::Broken(reason),
-            StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED
-                if error.is_none() && !self.state.contains_key(SESSION) =>
-            {
-                Fault::Refused {
-                    reason: format!(
-                        "{reason}\nThe URL must be the Streamable HTTP endpoint, often `/mcp`; the older HTTP+SSE transport is not spoken."
-                    ),
-                    supported,
-                }
-            }
-            _ if status == StatusCode::BAD_REQUEST || error.is_some() => {
-                Fault::Refused { reason, supported }
-            }
-            _ => Fault::Broken(reason),
-        }
     }
 
     /// The next event's data. A server may end a stream early, and expect the client to come back for the rest.
@@ -342,17 +240,4 @@ impl Connection for Http<'_> {
             "It redirects to {url}, where your headers were not sent. If you trust that URL, give it instead."
         ))
     }
-}
-
-fn certificates(file: &Path) -> Result<RootCerts, Error> {
-    let pem = text::read_file(file, limits::MESSAGE_BYTES)?;
-    let certificate = |item| match item {
-        Ok(PemItem::Certificate(certificate)) => Some(certificate),
-        _ => None,
-    };
-    let certificates: Vec<_> = ureq::tls::parse_pem(&pem).filter_map(certificate).collect();
-    if certificates.is_empty() {
-        return Err(Error::new("it holds no PEM certificate"));
-    }
-    Ok(RootCerts::new_with_certs(&certificates))
 }
