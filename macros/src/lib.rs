@@ -1,12 +1,76 @@
-//! The derives of [tooldef](https://docs.rs/tooldef). Depend on that crate, which re-exports them.
+//! The derives of tooldef. Depend on the `tooldef` crate, which re-exports and documents them.
+//!
+//! A derive parses (`attr`, `model`, `template`), checks (`check`) and expands (`expand`). The checks that need another
+//! type's definition become constants in the expansion, and run in the runtime's `shape` module.
 
-#[allow(dead_code)]
+mod attr;
+mod check;
+mod errors;
+mod expand;
+mod model;
+mod template;
+mod types;
+
+#[allow(dead_code, reason = "the runtime uses the rest")]
 mod shared {
+    pub(crate) mod advice;
     pub(crate) mod names;
     pub(crate) mod pattern;
 }
 
+use errors::Errors;
+use model::Model;
 use proc_macro::TokenStream;
+use syn::{DeriveInput, parse_macro_input};
+
+#[allow(
+    missing_docs,
+    reason = "documented at the re-export, where its examples compile"
+)]
+#[proc_macro_derive(Tool, attributes(tool, portable, text, serde, schemars))]
+pub fn derive_tool(input: TokenStream) -> TokenStream {
+    derive(parse_macro_input!(input), true).into()
+}
+
+#[allow(
+    missing_docs,
+    reason = "documented at the re-export, where its examples compile"
+)]
+#[proc_macro_derive(Portable, attributes(portable, text, serde, schemars))]
+pub fn derive_portable(input: TokenStream) -> TokenStream {
+    derive(parse_macro_input!(input), false).into()
+}
+
+fn derive(mut input: DeriveInput, is_tool: bool) -> proc_macro2::TokenStream {
+    serde_derive_internals::replace_receiver(&mut input);
+    let errors = Errors::default();
+    let tool = is_tool.then(|| attr::Tool::parse(&input, &errors));
+    let model = Model::parse(&input, &errors);
+    if let Some(model) = &model {
+        check::check(model, is_tool, &errors);
+    }
+
+    // The traits are implemented even after an error, so that their users add no errors of their own.
+    let mut output = errors.into_tokens();
+    match model {
+        Some(model) if output.is_empty() => {
+            output.extend(expand::portable(&model));
+            output.extend(expand::checks(&model, is_tool));
+        }
+        _ => output.extend(expand::fallback(&input)),
+    }
+    output.extend(tool.map(|tool| expand::tool(&input, &tool)));
+    output
+}
+
+/// The body of `tooldef::tools!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn tools(input: TokenStream) -> TokenStream {
+    expand::tools(input.into())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
 
 /// Expands to the rules that hold both when compiling and at run time.
 ///
@@ -15,7 +79,9 @@ use proc_macro::TokenStream;
 #[proc_macro]
 pub fn shared_rules(_: TokenStream) -> TokenStream {
     const SOURCE: &str = concat!(
-        "pub mod names {\n",
+        "pub mod advice {\n",
+        include_str!("shared/advice.rs"),
+        "}\npub mod names {\n",
         include_str!("shared/names.rs"),
         "}\npub mod pattern {\n",
         include_str!("shared/pattern.rs"),

@@ -4,18 +4,40 @@
 pub const MAX_LENGTH: usize = 64;
 
 /// Whether every client accepts this character in a tool's name.
-pub fn is_tool_char(c: char) -> bool {
+pub const fn is_tool_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 
 /// Whether the Anthropic API accepts this character in the name of a top-level argument.
-pub fn is_argument_char(c: char) -> bool {
+pub const fn is_argument_char(c: char) -> bool {
     is_tool_char(c) || c == '.'
 }
 
 /// Whether `name` has 1 to [`MAX_LENGTH`] characters, all of them `allowed`.
 pub fn fits(name: &str, allowed: fn(char) -> bool) -> bool {
     (1..=MAX_LENGTH).contains(&name.len()) && name.chars().all(allowed)
+}
+
+/// Whether every client accepts this name for a tool.
+pub const fn is_tool_name(name: &str) -> bool {
+    is_name(name, false)
+}
+
+/// Whether every client accepts this name for a top-level argument.
+pub const fn is_argument_name(name: &str) -> bool {
+    is_name(name, true)
+}
+
+const fn is_name(name: &str, of_argument: bool) -> bool {
+    let mut bytes = name.as_bytes();
+    while let [byte, rest @ ..] = bytes {
+        let c = *byte as char;
+        if !(is_tool_char(c) || of_argument && is_argument_char(c)) {
+            return false;
+        }
+        bytes = rest;
+    }
+    !name.is_empty() && name.len() <= MAX_LENGTH
 }
 
 /// The candidate that `word` most likely misspells, if one is close.

@@ -1,5 +1,4 @@
 //! Reads single keywords of a schema, whatever its state: a missing or malformed one reads as empty.
-#![allow(dead_code)]
 
 use super::pointer;
 use serde_json::Value;
@@ -85,4 +84,46 @@ pub(crate) fn resolve<'a>(root: &'a Value, mut schema: &'a Value) -> &'a Value {
         };
     }
     schema
+}
+
+/// Whether `value` has the required properties of `schema`, and its tags.
+pub(crate) fn has_outline(schema: &Value, value: &Value) -> bool {
+    required(schema).all(|name| value.get(name).is_some())
+        && tags(schema).all(|(name, tag)| value[name] == *tag)
+}
+
+/// The schema of an object's member. A derived map has one schema for its values, whatever its key patterns.
+pub(crate) fn member<'a>(schema: &'a Value, name: &str) -> &'a Value {
+    let patterned = || schema["patternProperties"].as_object()?.values().next();
+    let rest = || Some(&schema["additionalProperties"]).filter(|rest| rest.is_object());
+    schema["properties"]
+        .get(name)
+        .or_else(rest)
+        .or_else(patterned)
+        .unwrap_or(&Value::Null)
+}
+
+/// The schemas that `schema` offers a choice of, through references and nested unions; itself if it is no union.
+pub(crate) fn options<'a>(root: &'a Value, schema: &'a Value) -> Vec<&'a Value> {
+    fn collect<'a>(root: &'a Value, schema: &'a Value, depth: usize, found: &mut Vec<&'a Value>) {
+        let schema = resolve(root, schema);
+        match branches(schema).filter(|_| depth > 0 && schema.get("properties").is_none()) {
+            Some(branches) => branches
+                .iter()
+                .for_each(|branch| collect(root, branch, depth - 1, found)),
+            None => found.push(schema),
+        }
+    }
+    let mut found = Vec::new();
+    collect(root, schema, 4, &mut found);
+    found
+}
+
+/// Whether `schema`, or one of its branches, allows null.
+pub(crate) fn admits_null(root: &Value, schema: &Value) -> bool {
+    let admits = |option: &Value| {
+        admits_kind(option, &Value::Null)
+            && members(option).is_none_or(|members| members.contains(&Value::Null))
+    };
+    options(root, schema).into_iter().any(admits)
 }

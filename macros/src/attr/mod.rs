@@ -1,0 +1,121 @@
+//! Parses attributes: ours strictly, and of schemars' only what the checks need.
+
+mod portable;
+mod schemars;
+mod text;
+mod tool;
+
+pub(crate) use portable::Portable;
+pub(crate) use schemars::Schemars;
+pub(crate) use text::Text;
+pub(crate) use tool::Tool;
+
+use crate::errors::{Errors, choose};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, LitStr, Meta, Token};
+
+/// What an attribute is on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    Type,
+    Variant,
+    Field,
+}
+
+fn named<'a>(attrs: &'a [Attribute], name: &'a str) -> impl Iterator<Item = &'a Attribute> {
+    attrs.iter().filter(move |attr| attr.path().is_ident(name))
+}
+
+/// Refuses every `#[name]`, which belongs `elsewhere`.
+pub(crate) fn forbid(attrs: &[Attribute], name: &str, elsewhere: &str, errors: &Errors) {
+    for attr in named(attrs, name) {
+        errors.refuse(
+            attr,
+            format_args!("`#[{name}]` has no meaning here"),
+            format_args!("put it on {elsewhere}"),
+        );
+    }
+}
+
+/// The items of every `#[name(...)]`.
+fn items(attrs: &[Attribute], name: &str, errors: &Errors) -> Vec<Meta> {
+    let lists = named(attrs, name).filter_map(|attr| {
+        errors.ok(attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated))
+    });
+    lists.flatten().collect()
+}
+
+/// Tells known keys from unknown and repeated ones.
+struct Keys<'a> {
+    attribute: &'a str,
+    known: &'a [&'static str],
+    repeatable: &'a [&'static str],
+    seen: Vec<&'static str>,
+}
+
+impl<'a> Keys<'a> {
+    fn new(attribute: &'a str, known: &'a [&'static str], repeatable: &'a [&'static str]) -> Self {
+        Self {
+            attribute,
+            known,
+            repeatable,
+            seen: Vec::new(),
+        }
+    }
+
+    fn accept(&mut self, item: &Meta, errors: &Errors) -> Option<&'static str> {
+        let (path, attribute) = (item.path(), self.attribute);
+        let word = path.to_token_stream().to_string();
+        let Some(&key) = self.known.iter().find(|key| **key == word) else {
+            errors.refuse(
+                path,
+                format_args!("unknown `{attribute}` attribute `{word}`"),
+                choose(&word, self.known),
+            );
+            return None;
+        };
+        if self.seen.contains(&key) && !self.repeatable.contains(&key) {
+            errors.refuse(
+                path,
+                format_args!("the `{attribute}` attribute `{key}` is repeated"),
+                "keep one of them",
+            );
+            return None;
+        }
+        self.seen.push(key);
+        Some(key)
+    }
+}
+
+/// Whether `item` is a bare word, as a flag must be.
+fn flag(item: &Meta, errors: &Errors) -> bool {
+    let is_bare = matches!(item, Meta::Path(_));
+    if !is_bare {
+        let word = item.path().to_token_stream();
+        errors.refuse(
+            item,
+            format_args!("`{word}` takes no value"),
+            format_args!("write `{word}` alone"),
+        );
+    }
+    is_bare
+}
+
+/// Parses `"key" = json, ...`, where each value is in the syntax of `serde_json::json!`.
+fn json_members(input: ParseStream<'_>) -> syn::Result<Vec<(LitStr, TokenStream)>> {
+    let mut members = Vec::new();
+    while !input.is_empty() {
+        let key: LitStr = input.parse()?;
+        input.parse::<Token![=]>()?;
+        let mut value = TokenStream::new();
+        while value.is_empty() || !(input.is_empty() || input.peek(Token![,])) {
+            value.extend([input.parse::<TokenTree>()?]);
+        }
+        input.parse::<Option<Token![,]>>()?;
+        members.push((key, value));
+    }
+    Ok(members)
+}

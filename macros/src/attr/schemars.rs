@@ -1,0 +1,132 @@
+//! The parts of `#[schemars]`, `#[validate]` and `#[garde]` that shape a schema. schemars reports their syntax errors.
+
+use super::{json_members, named};
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::parse::ParseStream;
+use syn::{Attribute, Expr, LitStr, Meta, MetaList, Token, Type};
+
+#[derive(Default)]
+pub(crate) struct Schemars {
+    /// `with = "Type"`.
+    pub(crate) with: Option<Type>,
+    pub(crate) schema_with: bool,
+    pub(crate) skip: bool,
+    pub(crate) inline: bool,
+    pub(crate) documented: bool,
+    pub(crate) extensions: Vec<(LitStr, TokenStream)>,
+    /// The patterns that are spelt out.
+    pub(crate) patterns: Vec<LitStr>,
+    pub(crate) ranges: Vec<Range>,
+}
+
+/// A `range(...)` or a `length(...)`.
+pub(crate) struct Range {
+    pub(crate) item: MetaList,
+    pub(crate) min: Option<Expr>,
+    pub(crate) max: Option<Expr>,
+    /// How many `inner(...)` are around it.
+    pub(crate) depth: usize,
+}
+
+impl Schemars {
+    pub(crate) fn parse(attrs: &[Attribute]) -> Self {
+        let mut parsed = Self {
+            documented: named(attrs, "doc").next().is_some(),
+            ..Self::default()
+        };
+        for name in ["schemars", "validate", "garde"] {
+            for item in named(attrs, name)
+                .filter_map(|attr| attr.meta.require_list().ok())
+                .flat_map(nested)
+            {
+                if name == "schemars" {
+                    parsed.read_own(&item);
+                }
+                parsed.read_validation(&item, 0);
+            }
+        }
+        parsed
+    }
+
+    /// Whether the schema is given in place of the type's own.
+    pub(crate) fn is_replaced(&self) -> bool {
+        self.with.is_some() || self.schema_with
+    }
+
+    fn read_own(&mut self, item: &Meta) {
+        match (key(item).as_str(), item) {
+            ("with", Meta::NameValue(pair)) => {
+                self.with = literal(&pair.value).and_then(|ty| ty.parse().ok())
+            }
+            ("schema_with", _) => self.schema_with = true,
+            ("skip", _) => self.skip = true,
+            ("inline", _) => self.inline = true,
+            ("description", _) => self.documented = true,
+            ("extend", Meta::List(list)) => {
+                for (keyword, value) in list.parse_args_with(json_members).unwrap_or_default() {
+                    if keyword.value() == "pattern" {
+                        self.patterns.extend(literal(&value));
+                    }
+                    self.extensions.push((keyword, value));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn read_validation(&mut self, item: &Meta, depth: usize) {
+        let Meta::List(list) = item else {
+            return;
+        };
+        let parts = nested(list);
+        let part = |wanted: &str| {
+            let part = parts.iter().find(|part| key(part) == wanted)?;
+            Some(part.require_name_value().ok()?.value.clone())
+        };
+        match key(item).as_str() {
+            "pattern" => self.patterns.extend(literal(&list.tokens)),
+            "regex" => self
+                .patterns
+                .extend(part("pattern").and_then(|pattern| literal(&pattern))),
+            "range" | "length" => {
+                let bound = |name| part(name).or_else(|| part("equal"));
+                self.ranges.push(Range {
+                    item: list.clone(),
+                    min: bound("min"),
+                    max: bound("max"),
+                    depth,
+                });
+            }
+            "inner" => parts
+                .iter()
+                .for_each(|part| self.read_validation(part, depth + 1)),
+            _ => {}
+        }
+    }
+}
+
+fn key(item: &Meta) -> String {
+    item.path().to_token_stream().to_string()
+}
+
+fn literal(tokens: &impl ToTokens) -> Option<LitStr> {
+    syn::parse2(tokens.to_token_stream()).ok()
+}
+
+/// The items in a list, less those like `!with` that switch one of serde's off.
+fn nested(list: &MetaList) -> Vec<Meta> {
+    let parser = |input: ParseStream<'_>| {
+        let mut items = Vec::new();
+        while !input.is_empty() {
+            let negated = input.parse::<Option<Token![!]>>()?.is_some();
+            let item = input.parse()?;
+            if !negated {
+                items.push(item);
+            }
+            input.parse::<Option<Token![,]>>()?;
+        }
+        Ok(items)
+    };
+    list.parse_args_with(parser).unwrap_or_default()
+}

@@ -1,0 +1,213 @@
+//! `#[tool(...)]`.
+
+use super::{Keys, items, json_members};
+use crate::errors::{Errors, choose};
+use crate::shared::{advice, names};
+use heck::ToSnakeCase;
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::{DeriveInput, Expr, ExprLit, Lit, LitBool, LitStr, Meta, Token, parse_quote};
+
+const KEYS: [&str; 9] = [
+    "name",
+    "title",
+    "description",
+    "read_only",
+    "destructive",
+    "idempotent",
+    "open_world",
+    "icon",
+    "meta",
+];
+
+pub(crate) struct Tool {
+    pub(crate) name: Expr,
+    pub(crate) title: Option<Expr>,
+    pub(crate) description: Option<Expr>,
+    /// The key of each hint that is given, and its value.
+    pub(crate) hints: Vec<(&'static str, bool)>,
+    pub(crate) icons: Vec<Icon>,
+    pub(crate) meta: Vec<(LitStr, TokenStream)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Icon {
+    pub(crate) src: Option<Expr>,
+    pub(crate) mime_type: Option<Expr>,
+    pub(crate) sizes: Option<Expr>,
+    pub(crate) dark: Option<bool>,
+}
+
+impl Tool {
+    pub(crate) fn parse(input: &DeriveInput, errors: &Errors) -> Self {
+        let default_name = input.ident.unraw().to_string().to_snake_case();
+        let mut name = None;
+        let mut tool = Self {
+            name: parse_quote!(#default_name),
+            title: None,
+            description: None,
+            hints: Vec::new(),
+            icons: Vec::new(),
+            meta: Vec::new(),
+        };
+        let mut keys = Keys::new("tool", &KEYS, &["icon", "meta"]);
+        for item in items(&input.attrs, "tool", errors) {
+            match keys.accept(&item, errors) {
+                Some("name") => name = value(&item, errors),
+                Some("title") => tool.title = value(&item, errors),
+                Some("description") => tool.description = value(&item, errors),
+                Some("icon") => tool.icons.extend(icon(&item, errors)),
+                Some("meta") => tool.add_meta(&item, errors),
+                Some(hint) => tool.add_hint(hint, &item, errors),
+                None => {}
+            }
+        }
+
+        let (spelt, at) = match &name {
+            Some(name) => (string(name), name.to_token_stream()),
+            None => (Some(default_name), input.ident.to_token_stream()),
+        };
+        match spelt.filter(|spelt| !names::is_tool_name(spelt)) {
+            Some(spelt) => {
+                errors.refuse(
+                    at,
+                    format_args!("clients refuse the tool name `{spelt}`"),
+                    advice::TOOL_NAME,
+                );
+                // A name of its own that passes, so that `tools![]` does not report this mistake again.
+                let stand_in = format!(
+                    "refused_{:x}",
+                    spelt
+                        .chars()
+                        .fold(0_u64, |sum, c| sum.rotate_left(5) ^ u64::from(c))
+                );
+                tool.name = parse_quote!(#stand_in);
+            }
+            None => tool.name = name.unwrap_or(tool.name),
+        }
+        tool
+    }
+
+    fn add_hint(&mut self, key: &'static str, item: &Meta, errors: &Errors) {
+        let given = match item {
+            Meta::Path(_) => Some(true),
+            Meta::NameValue(pair) => syn::parse2::<LitBool>(pair.value.to_token_stream())
+                .ok()
+                .map(|given| given.value),
+            Meta::List(_) => None,
+        };
+        let Some(given) = given else {
+            return errors.refuse(
+                item,
+                format_args!("`{key}` is true or false"),
+                format_args!("write `{key}` or `{key} = false`"),
+            );
+        };
+        self.hints.push((key, given));
+        if matches!(key, "read_only" | "destructive")
+            && [("read_only", true), ("destructive", true)]
+                .iter()
+                .all(|hint| self.hints.contains(hint))
+        {
+            errors.refuse(
+                item,
+                "a tool cannot be both `read_only` and `destructive`",
+                "clients may run a read-only tool without asking; keep the true one",
+            );
+        }
+    }
+
+    fn add_meta(&mut self, item: &Meta, errors: &Errors) {
+        let members = item
+            .require_list()
+            .and_then(|list| list.parse_args_with(json_members));
+        for (key, value) in errors.ok(members).unwrap_or_default() {
+            if self
+                .meta
+                .iter()
+                .any(|(earlier, _)| earlier.value() == key.value())
+            {
+                errors.refuse(
+                    &key,
+                    format_args!("the `meta` key `{}` is repeated", key.value()),
+                    "keep one of them",
+                );
+            }
+            self.meta.push((key, value));
+        }
+    }
+}
+
+fn string(expr: &Expr) -> Option<String> {
+    match expr {
+        Expr::Group(group) => string(&group.expr),
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => Some(text.value()),
+        _ => None,
+    }
+}
+
+fn value(item: &Meta, errors: &Errors) -> Option<Expr> {
+    match item {
+        Meta::NameValue(pair)
+            if !matches!(pair.value, Expr::Lit(_)) || string(&pair.value).is_some() =>
+        {
+            Some(pair.value.clone())
+        }
+        _ => {
+            let key = item.path().to_token_stream();
+            errors.refuse(
+                item,
+                format_args!("`{key}` takes a string"),
+                format_args!("write `{key} = \"...\"`"),
+            );
+            None
+        }
+    }
+}
+
+fn icon(item: &Meta, errors: &Errors) -> Option<Icon> {
+    let Meta::List(list) = item else {
+        return Some(Icon {
+            src: Some(value(item, errors)?),
+            ..Icon::default()
+        });
+    };
+    let mut icon = Icon::default();
+    let mut keys = Keys::new("icon", &["src", "mime_type", "sizes", "theme"], &[]);
+    for part in errors.ok(list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated))? {
+        match keys.accept(&part, errors)? {
+            "src" => icon.src = Some(value(&part, errors)?),
+            "mime_type" => icon.mime_type = Some(value(&part, errors)?),
+            "sizes" => {
+                let sizes = value(&part, errors)?;
+                icon.sizes = Some(if string(&sizes).is_some() {
+                    parse_quote!([#sizes])
+                } else {
+                    sizes
+                });
+            }
+            _ => match string(&value(&part, errors)?).unwrap_or_default().as_str() {
+                theme @ ("light" | "dark") => icon.dark = Some(theme == "dark"),
+                other => errors.refuse(
+                    &part,
+                    "unknown icon theme",
+                    choose(other, &["light", "dark"]),
+                ),
+            },
+        }
+    }
+    if icon.src.is_none() {
+        errors.refuse(
+            item,
+            "an icon needs a `src`",
+            "add `src = \"...\"`, an `https:` or `data:` URL",
+        );
+        return None;
+    }
+    Some(icon)
+}

@@ -1,0 +1,182 @@
+//! The refusals that one type's source is enough for.
+
+use crate::attr::Schemars;
+use crate::errors::Errors;
+use crate::model::{Body, Field, Model, Style};
+use crate::shared::{advice, names, pattern};
+use crate::types;
+use proc_macro2::{Delimiter, TokenTree};
+use quote::ToTokens;
+
+/// Why a tuple struct or variant is refused.
+pub(crate) const TUPLE: (&str, &str) = (
+    "a tuple has no portable JSON Schema",
+    "draft-07 clients ignore `prefixItems`; name the fields, or hold an array such as `[f64; 2]`",
+);
+
+pub(crate) fn check(model: &Model<'_>, is_tool: bool, errors: &Errors) {
+    if is_tool && check_handler_is_enum(model, errors) {
+        return;
+    }
+    if is_tool {
+        check_argument_names(model, errors);
+    }
+    check_tuples(model, errors);
+    check_direct_recursion(model, errors);
+    check_recursion_can_be_referenced(model, errors);
+    check_functions(model, errors);
+    let variants = model.variants().iter().map(|variant| &variant.schemars);
+    for schemars in [&model.schemars]
+        .into_iter()
+        .chain(variants)
+        .chain(model.fields().map(|field| &field.schemars))
+    {
+        check_patterns(schemars, errors);
+        check_extensions(schemars, errors);
+    }
+}
+
+fn check_handler_is_enum(model: &Model<'_>, errors: &Errors) -> bool {
+    let is_enum = matches!(model.body, Body::Enum(_)) && model.from.is_none();
+    if is_enum {
+        errors.refuse(
+            &model.input.ident,
+            "an enum cannot be a tool's arguments",
+            advice::ROOT_ENUM,
+        );
+    }
+    is_enum
+}
+
+fn check_argument_names(model: &Model<'_>, errors: &Errors) {
+    let Body::Struct(fields) = &model.body else {
+        return;
+    };
+    if model.from.is_some() || !matches!(fields.style, Style::Struct) {
+        return;
+    }
+    for Field {
+        serde, schemars, ..
+    } in &fields.list
+    {
+        let name = serde.name().deserialize_name();
+        if !(serde.flatten()
+            || serde.skip_deserializing()
+            || schemars.skip
+            || names::is_argument_name(&name.value))
+        {
+            errors.refuse(
+                name,
+                format_args!("clients refuse the argument name `{}`", name.value),
+                advice::ARGUMENT_NAME,
+            );
+        }
+    }
+}
+
+fn check_tuples(model: &Model<'_>, errors: &Errors) {
+    // Whether such a type's own fields are ever on the wire is for a constant of the expansion to find.
+    if model.converts_one_way() {
+        return;
+    }
+    for fields in model.groups().filter(|fields| fields.is_tuple()) {
+        errors.refuse(fields.original, TUPLE.0, TUPLE.1);
+    }
+}
+
+/// A generic type that holds itself would be a cycle of constants, which rustc explains at great length.
+fn check_direct_recursion(model: &Model<'_>, errors: &Errors) {
+    if model.portable.recursive.is_some()
+        || model.converts_one_way()
+        || !types::is_generic(&model.input.generics)
+    {
+        return;
+    }
+    if let Some(field) = model.fields().find(|field| {
+        field
+            .wire
+            .as_ref()
+            .is_some_and(|wire| model.is_named_in(wire))
+    }) {
+        let name = &model.input.ident;
+        errors.refuse(
+            &field.original.ty,
+            format_args!("`{name}` contains itself: {} -> {name}", field.label),
+            advice::RECURSION,
+        );
+    }
+}
+
+fn check_recursion_can_be_referenced(model: &Model<'_>, errors: &Errors) {
+    let Some(recursive) = &model.portable.recursive else {
+        return;
+    };
+    for (present, attribute) in [
+        (model.schemars.inline, "schemars(inline)"),
+        (model.serde.transparent(), "serde(transparent)"),
+    ] {
+        if present {
+            errors.refuse(
+                recursive,
+                format_args!("a type with `{attribute}` cannot be `recursive`"),
+                format_args!("schemars would inline it without end; remove `{attribute}`, or mark another type of the cycle"),
+            );
+        }
+    }
+}
+
+fn check_functions(model: &Model<'_>, errors: &Errors) {
+    let variants = model
+        .variants()
+        .iter()
+        .filter(|variant| !variant.schemars.is_replaced());
+    let of_variants = variants.filter_map(|variant| {
+        variant
+            .serde
+            .serialize_with()
+            .or(variant.serde.deserialize_with())
+    });
+    for function in model
+        .fields()
+        .filter_map(Field::unexplained_function)
+        .chain(of_variants)
+    {
+        errors.refuse(
+            function.path.segments.first().map(|first| first.ident.to_token_stream()),
+            "this function decides what is on the wire, and the schema would describe the Rust type",
+            "clients would refuse values that do not match; name the type on the wire, as in `#[schemars(with = \"String\")]`, or use `schema_with`",
+        );
+    }
+}
+
+fn check_patterns(schemars: &Schemars, errors: &Errors) {
+    for literal in &schemars.patterns {
+        if let Some(fault) = pattern::faults(&literal.value()).first() {
+            errors.refuse(
+                literal,
+                format_args!("this pattern is not portable: {}", fault.message),
+                &fault.fix,
+            );
+        }
+    }
+}
+
+fn check_extensions(schemars: &Schemars, errors: &Errors) {
+    for (keyword, value) in &schemars.extensions {
+        let (is_array, is_boolean) = match value.clone().into_iter().next() {
+            Some(TokenTree::Group(group)) => (group.delimiter() == Delimiter::Bracket, false),
+            Some(TokenTree::Ident(word)) => (false, word == "true" || word == "false"),
+            _ => (false, false),
+        };
+        if let Some(advice) = advice::on_keyword(&keyword.value(), is_array, is_boolean) {
+            errors.refuse(
+                keyword,
+                format_args!(
+                    "draft-07 and 2020-12 clients read this `{}` differently",
+                    keyword.value()
+                ),
+                advice,
+            );
+        }
+    }
+}

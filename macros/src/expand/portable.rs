@@ -1,0 +1,376 @@
+//! `impl Portable`: the constant that describes a type's shape.
+
+use crate::model::{Body, Field, Fields, Model, Style, Variant};
+use crate::template::Piece;
+use crate::types;
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use serde_derive_internals::attr::{Default as Fallback, TagType};
+use serde_derive_internals::name::MultiName;
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{DeriveInput, Type, parse_quote};
+
+/// An impl that claims nothing, for a type whose derive has failed.
+pub(crate) fn fallback(input: &DeriveInput) -> TokenStream {
+    let name = &input.ident;
+    let (parameters, arguments, bounds) = input.generics.split_for_impl();
+    quote!(impl #parameters ::tooldef::Portable for #name #arguments #bounds {})
+}
+
+pub(crate) fn portable(model: &Model<'_>) -> TokenStream {
+    let DeriveInput {
+        ident, generics, ..
+    } = model.input;
+    let expander = Expander::new(model);
+    let shape = expander.shape();
+    let name = ident.to_string();
+    let identity = quote!(
+        ::core::concat!(::core::module_path!(), #name, ::core::line!(), ":", ::core::column!())
+    );
+
+    let varying = expander.varying();
+    let mut generics = generics.clone();
+    let predicates = varying
+        .iter()
+        .map(|ty| -> syn::WherePredicate { parse_quote!(#ty: ::tooldef::Portable) });
+    generics.make_where_clause().predicates.extend(predicates);
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+
+    // A `static` can be pointed at before it is evaluated, which lets types form cycles. It cannot be generic.
+    let link = match expander.generic {
+        true => {
+            quote!(__tooldef::Link::new(&const { #shape }, #identity, &[#(<#varying as ::tooldef::Portable>::__LINK),*]))
+        }
+        false => quote! {
+            static __SHAPE: __tooldef::Shape = #shape;
+            __tooldef::Link::new(&__SHAPE, #identity, &[])
+        },
+    };
+    quote! {
+        #[automatically_derived]
+        #[allow(private_bounds, deprecated)]
+        impl #parameters ::tooldef::Portable for #ident #arguments #bounds {
+            const __LINK: ::tooldef::__private::shape::Link = {
+                #[allow(unused_imports)]
+                use ::tooldef::__private::shape::{self as __tooldef, Otherwise as _};
+                #link
+            };
+        }
+    }
+}
+
+pub(super) struct Expander<'a> {
+    model: &'a Model<'a>,
+    pub(super) generic: bool,
+}
+
+impl<'a> Expander<'a> {
+    pub(super) fn new(model: &'a Model<'a>) -> Self {
+        Self {
+            model,
+            generic: types::is_generic(&model.input.generics),
+        }
+    }
+
+    /// `ty`, as the constant can name it.
+    pub(super) fn nameable(&self, ty: &Type) -> Type {
+        if self.generic {
+            ty.clone()
+        } else {
+            types::with_static_lifetimes(ty)
+        }
+    }
+
+    pub(super) fn own_type(&self) -> Type {
+        let (name, (_, arguments, _)) = (
+            &self.model.input.ident,
+            self.model.input.generics.split_for_impl(),
+        );
+        self.nameable(&parse_quote!(#name #arguments))
+    }
+
+    /// For a type that converts one way: whether it is also used the other way, where its own fields are on the wire.
+    pub(super) fn body_is_used(&self) -> TokenStream {
+        let own = self.own_type();
+        match self.model.from {
+            Some(_) => quote!(__tooldef::Maybe::<#own>::IS_WRITABLE),
+            None => quote!(__tooldef::Maybe::<#own>::PROBE.is_some()),
+        }
+    }
+
+    /// The types on the wire that depend on a parameter, which the impl needs to be portable.
+    fn varying(&self) -> Vec<Type> {
+        let model = self.model;
+        let is_parameter = |name: &syn::Ident| {
+            model
+                .input
+                .generics
+                .type_params()
+                .any(|parameter| parameter.ident == *name)
+        };
+        let fields = model
+            .fields()
+            .filter(|_| !model.converts_one_way())
+            .filter_map(|field| field.wire.as_ref());
+        let mut varying = Vec::new();
+        for ty in model.from.iter().chain(&model.into).chain(fields) {
+            let parameters = types::paths_from(ty, &is_parameter);
+            if model.portable.recursive.is_some() {
+                // A bound on the whole type would go round the cycle.
+                varying.extend(parameters.into_iter().cloned().map(Type::Path));
+            } else if !parameters.is_empty() {
+                varying.push(ty.clone());
+            }
+        }
+        varying
+    }
+
+    fn shape(&self) -> TokenStream {
+        let Model {
+            input,
+            serde,
+            schemars,
+            portable,
+            text,
+            ..
+        } = self.model;
+        let name = input.ident.unraw().to_string();
+        let mut body = match &self.model.body {
+            Body::Hidden => quote!(__tooldef::Body::Opaque),
+            Body::Struct(fields) => {
+                let fields = self.fields(fields, &name);
+                quote!(__tooldef::Body::Fields(&const { #fields }))
+            }
+            Body::Enum(variants) => {
+                let tagging = match serde.tag() {
+                    TagType::External => quote!(External),
+                    TagType::Internal { tag } => quote!(Internal { tag: #tag }),
+                    TagType::Adjacent { tag, content } => {
+                        quote!(Adjacent { tag: #tag, content: #content })
+                    }
+                    TagType::None => quote!(Untagged),
+                };
+                let variants = variants.iter().map(|variant| self.variant(variant));
+                quote!(__tooldef::Body::Enum(__tooldef::Tagging::#tagging, &const { [#(#variants),*] }))
+            }
+        };
+        if self.model.converts_one_way() && !self.generic {
+            let is_used = self.body_is_used();
+            body = quote!(if #is_used { #body } else { __tooldef::Body::Opaque });
+        }
+
+        let converted = |ty: &Option<Type>, how: &str| {
+            let (label, link) = (
+                format!("{name} ({how} another type)"),
+                self.link(ty.as_ref()?),
+            );
+            Some(quote!(::core::option::Option::Some(__tooldef::Field::plain(#label, "", #link))))
+        };
+        let is_newtype = matches!(
+            &self.model.body,
+            Body::Struct(Fields {
+                style: Style::Newtype,
+                ..
+            })
+        );
+        let own = self.own_type();
+        let settings = settings([
+            ("generic", flag(self.generic)),
+            ("recursive", flag(portable.recursive.is_some())),
+            ("documented", flag(schemars.documented)),
+            ("deny_unknown_fields", flag(serde.deny_unknown_fields())),
+            ("from", converted(&self.model.from, "read as")),
+            ("into", converted(&self.model.into, "written as")),
+            (
+                "probe",
+                (self.model.from.is_some() || is_newtype)
+                    .then(|| quote!(__tooldef::Maybe::<#own>::PROBE)),
+            ),
+            ("markdown", flag(text.markdown)),
+            (
+                "json",
+                flag(
+                    text.json
+                        || self
+                            .model
+                            .variants()
+                            .iter()
+                            .any(|variant| variant.text.json),
+                ),
+            ),
+        ]);
+        quote!(__tooldef::Shape::Named(__tooldef::Named { #settings ..__tooldef::Named::plain(#name, #body) }))
+    }
+
+    fn variant(&self, variant: &Variant<'_>) -> TokenStream {
+        let Variant {
+            serde,
+            schemars,
+            original,
+            fields,
+            ..
+        } = variant;
+        let aliases = serde.aliases().iter().map(|alias| alias.value.as_str());
+        let names = names(
+            serde.name(),
+            aliases,
+            serde.skip_deserializing(),
+            serde.skip_serializing(),
+        );
+        let label = format!("{}::{}", self.model.input.ident, original.ident);
+        let fields = match &schemars.with {
+            Some(ty) => {
+                let link = self.link(ty);
+                only_field(
+                    quote!(__tooldef::Field { custom_read: true, custom_write: true, ..__tooldef::Field::plain(#label, "0", #link) }),
+                )
+            }
+            None => self.fields(fields, &label),
+        };
+        let untagged = serde.untagged();
+        quote!(__tooldef::Variant { names: #names, untagged: #untagged, fields: #fields })
+    }
+
+    fn fields(&self, fields: &Fields<'_>, label: &str) -> TokenStream {
+        let style = match (fields.style, fields.list.len()) {
+            (Style::Unit, _) => quote!(Unit),
+            (Style::Struct, _) => quote!(Struct),
+            (Style::Newtype, 1) => quote!(Newtype),
+            _ => {
+                return only_field(
+                    quote!(__tooldef::Field::plain(#label, "0", __tooldef::Link::OPAQUE)),
+                );
+            }
+        };
+        let list = fields.list.iter().map(|field| self.field(field));
+        let template = option(fields.template.as_ref().map(|pieces| {
+            let pieces = pieces.iter().map(|piece| match piece {
+                Piece::Text(text) => quote!(__tooldef::Piece::Text(#text)),
+                Piece::Field(index) => quote!(__tooldef::Piece::Field(#index)),
+            });
+            quote!(&[#(#pieces),*])
+        }));
+        quote!(__tooldef::Fields { style: __tooldef::Style::#style, list: &const { [#(#list),*] }, template: #template })
+    }
+
+    fn field(&self, field: &Field<'_>) -> TokenStream {
+        let Field {
+            serde,
+            label,
+            original,
+            ..
+        } = field;
+        let link = match &field.wire {
+            Some(ty) if !self.model.converts_one_way() => self.link(ty),
+            Some(ty) if !(self.generic && self.model.is_named_in(ty)) => {
+                let ty = self.nameable(ty);
+                quote!(__tooldef::Maybe::<#ty>::LINK)
+            }
+            _ => quote!(__tooldef::Link::OPAQUE),
+        };
+        let name = &serde.name().serialize_name().value;
+        let is_plainly_named = serde.aliases().iter().all(|alias| alias.value == *name)
+            && serde.name().deserialize_name().value == *name
+            && !(serde.skip_serializing() || serde.skip_deserializing());
+        let aliases = serde.aliases().iter().map(|alias| alias.value.as_str());
+        let fallback = match (serde.default(), self.model.serde.default()) {
+            (Fallback::None, Fallback::None) => None,
+            (Fallback::Default, _) => Some(quote!(__tooldef::Fallback::Default)),
+            _ => Some(quote!(__tooldef::Fallback::Custom)),
+        };
+        let omitted = serde.skip_serializing_if().map(|function| {
+            let path: Vec<_> = function
+                .path
+                .segments
+                .iter()
+                .map(|segment| segment.ident.to_string())
+                .collect();
+            match path.ends_with(&["Option".to_owned(), "is_none".to_owned()])
+                && serde.serialize_with().is_none()
+            {
+                true => quote!(__tooldef::Omitted::WhenNone),
+                false => quote!(__tooldef::Omitted::Sometimes),
+            }
+        });
+        let ty = self.nameable(&original.ty);
+        let settings = settings([
+            (
+                "names",
+                (!is_plainly_named).then(|| {
+                    names(
+                        serde.name(),
+                        aliases,
+                        serde.skip_deserializing(),
+                        serde.skip_serializing(),
+                    )
+                }),
+            ),
+            ("flatten", flag(serde.flatten())),
+            ("fallback", fallback),
+            ("omitted", omitted),
+            ("custom_read", flag(serde.deserialize_with().is_some())),
+            ("custom_write", flag(serde.serialize_with().is_some())),
+            ("double_option", flag(types::is_double_option(&original.ty))),
+            (
+                "probe",
+                (serde.flatten() && serde.deserialize_with().is_none())
+                    .then(|| quote!(__tooldef::Maybe::<#ty>::INNER_PROBE)),
+            ),
+        ]);
+        let plain = quote!(__tooldef::Field::plain(#label, #name, #link));
+        if settings.is_empty() {
+            plain
+        } else {
+            quote!(__tooldef::Field { #settings ..#plain })
+        }
+    }
+
+    /// The link to `ty`. A type that is not portable gets its error here, at the user's own tokens.
+    fn link(&self, ty: &Type) -> TokenStream {
+        let nameable = self.nameable(ty);
+        let link = quote_spanned!(ty.span()=> <#nameable as ::tooldef::Portable>::__LINK);
+        match self.generic && self.model.portable.recursive.is_some() && !types::is_simple(ty) {
+            true => quote!(__tooldef::Link::new(&__tooldef::Shape::Lazy(|| #link), "", &[])),
+            false => link,
+        }
+    }
+}
+
+fn only_field(field: TokenStream) -> TokenStream {
+    quote!(__tooldef::Fields { style: __tooldef::Style::Newtype, list: &const { [#field] }, template: ::core::option::Option::None })
+}
+
+fn names<'a>(
+    name: &MultiName,
+    aliases: impl Iterator<Item = &'a str>,
+    unread: bool,
+    unwritten: bool,
+) -> TokenStream {
+    let (read, written) = (&name.deserialize_name().value, &name.serialize_name().value);
+    let aliases = aliases.filter(|alias| alias != read);
+    let (read, written) = (
+        option((!unread).then(|| quote!(#read))),
+        option((!unwritten).then(|| quote!(#written))),
+    );
+    quote!(__tooldef::Names { read: #read, written: #written, aliases: &[#(#aliases),*] })
+}
+
+fn flag(is_set: bool) -> Option<TokenStream> {
+    is_set.then(|| quote!(true))
+}
+
+/// `name: value,` for each setting that differs from its default.
+fn settings<const N: usize>(settings: [(&str, Option<TokenStream>); N]) -> TokenStream {
+    let given = settings
+        .into_iter()
+        .filter_map(|(name, value)| Some((quote::format_ident!("{name}"), value?)));
+    given.map(|(name, value)| quote!(#name: #value,)).collect()
+}
+
+pub(super) fn option(value: Option<TokenStream>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
+    }
+}

@@ -1,0 +1,95 @@
+//! `impl Tool`, and the list that `tools![]` makes.
+
+use super::portable::option;
+use super::raise_at;
+use crate::attr::Tool;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{DeriveInput, Token, Type, parse_quote};
+
+pub(crate) fn tool(input: &DeriveInput, tool: &Tool) -> TokenStream {
+    let mut generics = input.generics.clone();
+    if !generics.params.is_empty() {
+        generics
+            .make_where_clause()
+            .predicates
+            .push(parse_quote!(Self: ::tooldef::__private::Arguments));
+    }
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let (ident, name) = (&input.ident, &tool.name);
+
+    let text = |key: &str, value: &Option<syn::Expr>| {
+        let key = format_ident!("{key}");
+        value
+            .as_ref()
+            .map(|value| quote!(details.#key = ::core::option::Option::Some(#value);))
+    };
+    let hints = tool.hints.iter().map(|(key, value)| {
+        let key = format_ident!("{key}");
+        quote!(details.#key = ::core::option::Option::Some(#value);)
+    });
+    let icons = tool.icons.iter().map(|icon| {
+        let (src, sizes) = (
+            &icon.src,
+            icon.sizes.clone().unwrap_or_else(|| parse_quote!([])),
+        );
+        let mime_type = option(icon.mime_type.as_ref().map(ToTokens::to_token_stream));
+        let dark = option(icon.dark.as_ref().map(ToTokens::to_token_stream));
+        quote!(details.icon(#src, #mime_type, &#sizes, #dark);)
+    });
+    let meta = tool
+        .meta
+        .iter()
+        .map(|(key, value)| quote!(details.meta(#key, ::tooldef::__private::json!(#value));));
+    let texts = text("title", &tool.title)
+        .into_iter()
+        .chain(text("description", &tool.description));
+    let settings: Vec<_> = texts.chain(hints).chain(icons).chain(meta).collect();
+    let describe = (!settings.is_empty()).then(
+        || quote!(fn __describe(details: &mut ::tooldef::__private::Details) { #(#settings)* }),
+    );
+    quote! {
+        #[automatically_derived]
+        impl #parameters ::tooldef::Tool for #ident #arguments #bounds {
+            const NAME: &'static str = #name;
+            #describe
+        }
+    }
+}
+
+/// The input is the path of the runtime crate as one token, and then the types.
+pub(crate) fn tools(input: TokenStream) -> syn::Result<TokenStream> {
+    let parser = |input: ParseStream<'_>| {
+        Ok((
+            input.parse::<TokenTree>()?,
+            Punctuated::<Type, Token![,]>::parse_terminated(input)?,
+        ))
+    };
+    let (tooldef, types) = parser.parse2(input)?;
+    let names = types.iter().map(|ty| quote!(<#ty as #tooldef::Tool>::NAME));
+    let checks = types.iter().enumerate().map(|(index, ty)| {
+        let name = raise_at(ty, quote!(__tooldef::check_names(__NAMES, #index)));
+        let root = raise_at(
+            ty,
+            quote!(__tooldef::check_root(<#ty as #tooldef::Portable>::__LINK)),
+        );
+        quote!(const _: () = { #name; #root; };)
+    });
+    let list = format_ident!("list");
+    let entries = types
+        .iter()
+        .map(|ty| quote_spanned!(ty.span()=> #list.__push::<#ty>();));
+    Ok(quote!({
+        #[allow(unused_imports)]
+        use #tooldef::__private::shape as __tooldef;
+        const __NAMES: &[&str] = &[#(#names),*];
+        #(#checks)*
+        #[allow(unused_mut)]
+        let mut #list = #tooldef::Tools::__of_package(::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_PKG_VERSION"));
+        #(#entries)*
+        #list
+    }))
+}

@@ -1,0 +1,93 @@
+//! What the spelling of a type tells. Aliases are invisible here; the constants of the expansion see through them.
+
+use syn::visit::{self, Visit};
+use syn::visit_mut::VisitMut;
+use syn::{GenericArgument, Generics, Ident, Lifetime, PathArguments, Type, TypePath};
+
+/// The last name of a path type, and its type arguments.
+fn split(ty: &Type) -> Option<(&Ident, Vec<&Type>)> {
+    match ty {
+        Type::Group(group) => split(&group.elem),
+        Type::Path(TypePath {
+            qself: None, path, ..
+        }) => {
+            let last = path.segments.last()?;
+            let PathArguments::AngleBracketed(arguments) = &last.arguments else {
+                return Some((&last.ident, Vec::new()));
+            };
+            let types = arguments.args.iter().filter_map(|argument| match argument {
+                GenericArgument::Type(ty) => Some(ty),
+                _ => None,
+            });
+            Some((&last.ident, types.collect()))
+        }
+        _ => None,
+    }
+}
+
+fn inside<'a>(ty: &'a Type, wrapper: &str) -> Option<&'a Type> {
+    split(ty)
+        .filter(|(name, _)| *name == wrapper)?
+        .1
+        .first()
+        .copied()
+}
+
+pub(crate) fn is_double_option(ty: &Type) -> bool {
+    inside(ty, "Option")
+        .and_then(|inner| inside(inner, "Option"))
+        .is_some()
+}
+
+/// Whether it is a string, a number or a boolean, or options and lists of one. Such a field needs no further check.
+pub(crate) fn is_simple(ty: &Type) -> bool {
+    const SCALARS: [&str; 14] = [
+        "String", "bool", "f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32",
+        "u64", "usize",
+    ];
+    match inside(ty, "Option").or_else(|| inside(ty, "Vec")) {
+        Some(inner) => is_simple(inner),
+        None => split(ty).is_some_and(|(name, _)| SCALARS.iter().any(|scalar| name == scalar)),
+    }
+}
+
+/// The paths in `ty` that start with a name for which `wanted` holds, outside `PhantomData`.
+pub(crate) fn paths_from<'a>(ty: &'a Type, wanted: &dyn Fn(&Ident) -> bool) -> Vec<&'a TypePath> {
+    struct Finder<'a, 'w>(&'w dyn Fn(&Ident) -> bool, Vec<&'a TypePath>);
+    impl<'a> Visit<'a> for Finder<'a, '_> {
+        fn visit_type_path(&mut self, ty: &'a TypePath) {
+            let segments = &ty.path.segments;
+            if segments
+                .last()
+                .is_some_and(|last| last.ident == "PhantomData")
+            {
+                return;
+            }
+            if ty.qself.is_none() && segments.first().is_some_and(|first| (self.0)(&first.ident)) {
+                self.1.push(ty);
+            }
+            visit::visit_type_path(self, ty);
+        }
+    }
+    let mut finder = Finder(wanted, Vec::new());
+    finder.visit_type(ty);
+    finder.1
+}
+
+/// Whether a type or a constant among `generics` varies from use to use.
+pub(crate) fn is_generic(generics: &Generics) -> bool {
+    generics.type_params().next().is_some() || generics.const_params().next().is_some()
+}
+
+/// `ty` as a `static` can name it.
+pub(crate) fn with_static_lifetimes(ty: &Type) -> Type {
+    struct Replacer;
+    impl VisitMut for Replacer {
+        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+            *lifetime = Lifetime::new("'static", lifetime.span());
+        }
+    }
+    let mut ty = ty.clone();
+    Replacer.visit_type_mut(&mut ty);
+    ty
+}

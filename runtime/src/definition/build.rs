@@ -1,0 +1,191 @@
+//! From a Rust type to its two schemas: the one that clients see, and the stricter one that the server enforces.
+
+use super::marks::{self, keywords, set, take};
+use super::{Problem, annotate, objects, samples, scalars, survey, unions, verify};
+use crate::convert::Side;
+use crate::schema::{read, walk};
+use crate::shape::{Link, Portable, Probe};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::{Value, json};
+
+/// The property that holds an output which is not always an object.
+pub(crate) const RESULT: &str = "result";
+
+/// A type, as the passes need it.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub(crate) link: Link,
+    generate: fn(&mut SchemaGenerator) -> schemars::Schema,
+}
+
+impl Source {
+    pub(crate) fn of<T: Portable + JsonSchema>() -> Self {
+        Self {
+            link: T::__LINK,
+            generate: SchemaGenerator::subschema_for::<T>,
+        }
+    }
+}
+
+pub(super) struct Built {
+    pub(super) advertised: Value,
+    /// It keeps the marks, and adds the checks that no portable keyword can advertise.
+    pub(super) enforced: Value,
+    pub(super) probes: Vec<Probe>,
+    /// Whether the root stands in for the type: as `{}` for a unit input, or as `{"result": ...}` for an output.
+    pub(super) wrapped: bool,
+}
+
+pub(super) fn build(source: Source, side: Side) -> Result<Built, Vec<Problem>> {
+    let may_recurse = survey::survey(source.link, side).map_err(|problem| vec![problem])?;
+    let settings =
+        SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let mut generator = if side == Side::Input {
+        settings.for_deserialize()
+    } else {
+        settings.for_serialize()
+    }
+    .into_generator();
+    let mut schema = (source.generate)(&mut generator).to_value();
+    let mut problems = Vec::new();
+    let definitions = generator.take_definitions(false);
+    if !definitions.is_empty() {
+        set(&mut schema, "$defs", definitions);
+    }
+
+    walk::rewrite(&mut schema, &mut |schema| {
+        if *schema == true {
+            *schema = json!({});
+        }
+        unions::separate(schema);
+    });
+    let probes = annotate::annotate(source.link, &mut schema, side, &mut problems);
+    walk::rewrite(&mut schema, &mut |schema| {
+        scalars::normalise(schema, side);
+        unions::normalise(schema);
+    });
+    objects::normalise(&mut schema, side);
+    let wrapped = root(&mut schema, side);
+    let references = json!({ "$defs": schema["$defs"] });
+    walk::rewrite(&mut schema, &mut |schema| {
+        samples::normalise(&references, schema);
+        append_notes(schema);
+        objects::isolate_reference(schema);
+    });
+
+    let mut advertised = schema.clone();
+    walk::rewrite(&mut advertised, &mut publish);
+    walk::rewrite(&mut schema, &mut enforce);
+    verify::schema(&advertised, may_recurse, &mut problems);
+    if problems.is_empty() {
+        Ok(Built {
+            advertised,
+            enforced: schema,
+            probes,
+            wrapped,
+        })
+    } else {
+        Err(problems)
+    }
+}
+
+/// Makes the root an object, and tells whether that changed what is on the wire.
+fn root(schema: &mut Value, side: Side) -> bool {
+    let is_object = |schema: &Value| schema["type"] == "object";
+    if side == Side::Input {
+        let is_unit = schema["type"] == "null";
+        if is_unit {
+            set(schema, "type", "object");
+            set(schema, "additionalProperties", false);
+        }
+        if is_object(schema) {
+            keywords(schema).entry("properties").or_insert(json!({}));
+        }
+        return is_unit;
+    }
+    let always_object = |branches: &[Value]| {
+        branches
+            .iter()
+            .all(|branch| is_object(read::resolve(schema, branch)))
+    };
+    if is_object(schema) || read::branches(schema).is_some_and(always_object) {
+        set(schema, "type", "object");
+        return false;
+    }
+    let definitions = take(schema, "$defs");
+    *schema =
+        json!({"type": "object", "properties": {RESULT: schema.take()}, "required": [RESULT]});
+    definitions
+        .into_iter()
+        .for_each(|definitions| set(schema, "$defs", definitions));
+    true
+}
+
+fn append_notes(schema: &mut Value) {
+    let mut notes = take(schema, marks::NOTES).map_or_else(Vec::new, |notes| {
+        read::strings(&notes).map(str::to_owned).collect()
+    });
+    let needs: Vec<_> = read::strings(&schema[marks::NEEDS]).collect();
+    if !needs.is_empty() {
+        notes.push(format!("Give it together with `{}`.", needs.join("`, `")));
+    }
+    if !notes.is_empty() {
+        let own = schema["description"]
+            .as_str()
+            .map(|own| format!("{own}\n\n"))
+            .unwrap_or_default();
+        set(schema, "description", own + &notes.join("\n"));
+    }
+}
+
+/// Drops the marks, and puts the keywords in one order whichever pass wrote them.
+fn publish(schema: &mut Value) {
+    const FIRST: [&str; 8] = [
+        "type",
+        "title",
+        "description",
+        "enum",
+        "format",
+        "minimum",
+        "maximum",
+        "properties",
+    ];
+    let Value::Object(keywords) = schema else {
+        return;
+    };
+    let mut kept: Vec<_> = std::mem::take(keywords)
+        .into_iter()
+        .filter(|(keyword, _)| !marks::is_mark(keyword))
+        .collect();
+    kept.sort_by_key(|(keyword, _)| match keyword.as_str() {
+        "additionalProperties" => FIRST.len() + 1,
+        "$defs" => FIRST.len() + 2,
+        keyword => FIRST
+            .iter()
+            .position(|first| *first == keyword)
+            .unwrap_or(FIRST.len()),
+    });
+    keywords.extend(kept);
+}
+
+fn enforce(schema: &mut Value) {
+    if schema.get(marks::F32).is_some() {
+        let limit = scalars::widen(f32::MAX);
+        for (keyword, limit) in [("minimum", -limit), ("maximum", limit)] {
+            if schema[keyword]
+                .as_f64()
+                .is_none_or(|given| given / limit > 1.0)
+            {
+                set(schema, keyword, limit);
+            }
+        }
+    }
+    let needs = read::properties(schema).filter_map(|(name, property)| {
+        Some((name.to_owned(), property.get(marks::NEEDS)?.clone()))
+    });
+    let needs: serde_json::Map<_, _> = needs.collect();
+    if !needs.is_empty() {
+        set(schema, "dependentRequired", needs);
+    }
+}

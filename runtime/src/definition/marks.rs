@@ -1,0 +1,107 @@
+//! Private keywords that carry what a shape knows through the schema passes. None reaches a client.
+
+use serde_json::{Map, Value};
+
+const PREFIX: &str = "tooldef:";
+
+/// On a property: the other names that serde reads it under.
+pub(crate) const ALIASES: &str = "tooldef:aliases";
+/// On a string `enum`: each alias, with the member that it stands for.
+pub(crate) const SYNONYMS: &str = "tooldef:synonyms";
+/// On a property of a flattened `Option`: the properties that must come with it.
+pub(crate) const NEEDS: &str = "tooldef:needs";
+/// On a property: the probes of the flattened `Option`s that it belongs to.
+pub(crate) const GROUPS: &str = "tooldef:groups";
+/// The probe that tells whether serde can read a value here.
+pub(crate) const PROBE: &str = "tooldef:probe";
+/// On an optional property: null means something other than absence.
+pub(crate) const KEEP_NULL: &str = "tooldef:keepNull";
+/// On an optional property: serde leaves it out rather than write null.
+pub(crate) const NEVER_NULL: &str = "tooldef:neverNull";
+/// Every value that is written passes the `format` here.
+pub(crate) const FORMAT_HOLDS: &str = "tooldef:formatHolds";
+/// The number is an `f32`.
+pub(crate) const F32: &str = "tooldef:f32";
+/// The union here is a Rust enum's.
+pub(crate) const ENUM: &str = "tooldef:enum";
+/// Lines to append to the description.
+pub(crate) const NOTES: &str = "tooldef:notes";
+
+pub(crate) fn is_mark(keyword: &str) -> bool {
+    keyword.starts_with(PREFIX)
+}
+
+/// Whether `keyword` has no say in which values are valid.
+pub(crate) fn is_annotation(keyword: &str) -> bool {
+    matches!(
+        keyword,
+        "title"
+            | "description"
+            | "default"
+            | "examples"
+            | "deprecated"
+            | "readOnly"
+            | "writeOnly"
+            | "$comment"
+    ) || keyword.starts_with("x-")
+        || is_mark(keyword)
+}
+
+/// The keywords of `schema`. A boolean schema first becomes the object that means the same.
+pub(crate) fn keywords(schema: &mut Value) -> &mut Map<String, Value> {
+    match schema {
+        Value::Object(keywords) => keywords,
+        _ => {
+            let refuses_all = *schema == false;
+            *schema = Value::Object(
+                refuses_all
+                    .then(|| ("not".to_owned(), Map::new().into()))
+                    .into_iter()
+                    .collect(),
+            );
+            keywords(schema)
+        }
+    }
+}
+
+pub(crate) fn set(schema: &mut Value, keyword: &str, value: impl Into<Value>) {
+    keywords(schema).insert(keyword.to_owned(), value.into());
+}
+
+/// Removes a keyword, and keeps the others in order.
+pub(crate) fn take(schema: &mut Value, keyword: &str) -> Option<Value> {
+    schema.as_object_mut()?.shift_remove(keyword)
+}
+
+/// Adds `value` to the array under `keyword`, unless it is there.
+pub(crate) fn push(schema: &mut Value, keyword: &str, value: impl Into<Value>) {
+    let value = value.into();
+    if let Value::Array(values) = keywords(schema)
+        .entry(keyword)
+        .or_insert(Value::Array(Vec::new()))
+        && !values.contains(&value)
+    {
+        values.push(value);
+    }
+}
+
+/// Adds the annotations of `from` to `to`. Where both have one, the one of `from` wins if it is `outer`.
+pub(crate) fn inherit(to: &mut Value, from: &Value, outer: bool) {
+    for (keyword, value) in from
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(keyword, _)| is_annotation(keyword))
+    {
+        match (keywords(to).get_mut(keyword), value) {
+            (Some(Value::Array(own)), Value::Array(more)) if is_mark(keyword) => {
+                own.extend(more.iter().cloned())
+            }
+            (Some(Value::Object(own)), Value::Object(more)) if is_mark(keyword) => {
+                own.extend(more.clone())
+            }
+            (Some(_), _) if !outer => {}
+            _ => set(to, keyword, value.clone()),
+        }
+    }
+}

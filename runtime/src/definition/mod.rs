@@ -1,0 +1,203 @@
+//! A derived tool's definition: Rust type, schemars schema, normalised schema, client rules, wire.
+
+mod annotate;
+mod build;
+mod details;
+mod error;
+pub(crate) mod marks;
+mod objects;
+mod samples;
+mod scalars;
+mod survey;
+mod unions;
+mod variants;
+mod verify;
+
+pub(crate) use build::RESULT;
+pub use build::Source;
+pub use details::Details;
+pub use error::DefinitionError;
+pub(crate) use error::Problem;
+pub(crate) use scalars::widen;
+
+use crate::convert::{Label, Side};
+use crate::shape::{Link, Probe};
+use jsonschema::Validator;
+use rmcp::model::Tool;
+use serde_json::Value;
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+/// Everything about a tool that does not depend on a call or a setting.
+pub struct Definition {
+    pub(crate) name: &'static str,
+    /// As advertised with the default labels.
+    tool: Tool,
+    pub(crate) input: Contract,
+    pub(crate) output: Option<Contract>,
+}
+
+/// What one side of a tool is held to.
+pub(crate) struct Contract {
+    pub(crate) link: Link,
+    pub(crate) schema: Value,
+    pub(crate) validator: Validator,
+    pub(crate) probes: Vec<Probe>,
+    /// Whether serde could drop a flattened `Option` without a word.
+    pub(crate) has_groups: bool,
+    pub(crate) wrapped: bool,
+    /// The validators of union branches, by address in `schema`, built when an argument first needs one.
+    branches: Mutex<BTreeMap<usize, Option<Arc<Validator>>>>,
+}
+
+/// What a definition is made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Recipe {
+    /// Of the handler and its output together.
+    pub(crate) id: TypeId,
+    pub(crate) name: &'static str,
+    pub(crate) describe: fn(&mut Details),
+    pub(crate) input: Source,
+    pub(crate) output: Option<Source>,
+}
+
+pub(crate) type Outcome = Result<&'static Definition, Vec<Problem>>;
+
+impl Definition {
+    /// Built once per process, because rmcp's `#[tool_handler]` rebuilds its router on every call.
+    pub(crate) fn get(recipe: Recipe) -> Outcome {
+        static BUILT: RwLock<BTreeMap<TypeId, Outcome>> = RwLock::new(BTreeMap::new());
+        if let Some(outcome) = BUILT
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&recipe.id)
+        {
+            return outcome.clone();
+        }
+        let built = Self::build(recipe);
+        let mut cache = BUILT.write().unwrap_or_else(PoisonError::into_inner);
+        cache
+            .entry(recipe.id)
+            .or_insert_with(|| built.map(|definition| &*Box::leak(Box::new(definition))))
+            .clone()
+    }
+
+    fn build(recipe: Recipe) -> Result<Self, Vec<Problem>> {
+        let input = Contract::build(recipe.input, Side::Input);
+        let output = recipe
+            .output
+            .map(|source| Contract::build(source, Side::Output))
+            .transpose();
+        let ((input, input_schema), output) = match (input, output) {
+            (Ok(input), Ok(output)) => (input, output),
+            (input, output) => {
+                return Err(input
+                    .err()
+                    .into_iter()
+                    .chain(output.err())
+                    .flatten()
+                    .collect());
+            }
+        };
+        let (output, output_schema) = output.unzip();
+        let mut details = Details::default();
+        (recipe.describe)(&mut details);
+        let tool = details.into_tool(recipe.name, input_schema, output_schema);
+        let problems = verify::tool(&tool);
+        if problems.is_empty() {
+            Ok(Self {
+                name: recipe.name,
+                tool,
+                input,
+                output,
+            })
+        } else {
+            Err(problems)
+        }
+    }
+
+    pub(crate) fn advertise(&self, label: Label) -> Tool {
+        let mut tool = self.tool.clone();
+        if label != Label::default() {
+            label.apply(Arc::make_mut(&mut tool.input_schema), Side::Input);
+            if let Some(schema) = &mut tool.output_schema {
+                label.apply(Arc::make_mut(schema), Side::Output);
+            }
+        }
+        tool
+    }
+}
+
+impl Contract {
+    /// The contract, and the schema to advertise.
+    fn build(
+        source: Source,
+        side: Side,
+    ) -> Result<(Self, serde_json::Map<String, Value>), Vec<Problem>> {
+        let place = |mut problems: Vec<Problem>| {
+            problems
+                .iter_mut()
+                .for_each(|problem| problem.pointer.insert_str(0, &format!("/{}", side.field())));
+            problems
+        };
+        let build::Built {
+            mut advertised,
+            enforced: schema,
+            probes,
+            wrapped,
+        } = build::build(source, side).map_err(place)?;
+        let validator = compile(&schema).map_err(|error| {
+            let problem = Problem::new(
+                error.instance_path().as_str(),
+                format!("not a valid schema: {error}"),
+                "correct the hand-written schema",
+            );
+            place(vec![problem])
+        })?;
+        let mut has_groups = false;
+        crate::schema::walk::visit(&schema, |node| {
+            has_groups |= node.schema.get(marks::GROUPS).is_some()
+        });
+        let mut advertised = std::mem::take(marks::keywords(&mut advertised));
+        Label::default().apply(&mut advertised, side);
+        Ok((
+            Self {
+                link: source.link,
+                schema,
+                validator,
+                probes,
+                has_groups,
+                wrapped,
+                branches: Mutex::default(),
+            },
+            advertised,
+        ))
+    }
+
+    /// Whether `value` fits `branch`, a part of this contract's schema.
+    pub(crate) fn fits(&self, branch: &Value, value: &Value) -> bool {
+        let mut validators = self.branches.lock().unwrap_or_else(PoisonError::into_inner);
+        let validator = validators
+            .entry(std::ptr::from_ref(branch).addr())
+            .or_insert_with(|| {
+                let mut alone = branch.clone();
+                self.schema
+                    .get("$defs")
+                    .into_iter()
+                    .for_each(|definitions| marks::set(&mut alone, "$defs", definitions.clone()));
+                compile(&alone).ok().map(Arc::new)
+            });
+        let validator = validator.clone();
+        drop(validators);
+        validator.is_some_and(|validator| validator.is_valid(value))
+    }
+}
+
+fn compile(schema: &Value) -> Result<Validator, jsonschema::ValidationError<'static>> {
+    // Offline even if another crate of the build turns the resolver on. Portable patterns need no backtracking.
+    jsonschema::draft202012::options()
+        .offline()
+        .with_pattern_options(jsonschema::PatternOptions::regex())
+        .build(schema)
+}

@@ -1,0 +1,186 @@
+//! Finds the branch that schemars made for each variant of an enum.
+
+use super::Problem;
+use super::annotate::Place;
+use super::marks::{self, is_annotation, set};
+use crate::convert::Side;
+use crate::schema::{read, walk};
+use crate::shape::{Body, Link, Shape, Style, Tagging, Variant};
+use serde_json::{Value, json};
+
+/// The names and aliases of the variants, if the type is an enum that is written as a plain string.
+pub(super) fn unit_names(
+    link: Link,
+    side: Side,
+) -> Option<Vec<(&'static str, &'static [&'static str])>> {
+    let Shape::Named(named) = link.forced() else {
+        return None;
+    };
+    match (named.stand_in(side), named.body) {
+        (Some(inner), _) => unit_names(inner.link, side),
+        (None, Body::Enum(Tagging::External, list))
+            if list
+                .iter()
+                .all(|variant| variant.fields.style == Style::Unit && !variant.untagged) =>
+        {
+            Some(
+                list.iter()
+                    .filter_map(|variant| Some((variant.names.on(side)?, variant.names.aliases)))
+                    .collect(),
+            )
+        }
+        _ => None,
+    }
+}
+
+/// The branches of the enum in `schema`, which also holds those of any other enum flattened into the same struct.
+pub(super) fn claim<'a>(
+    schema: &'a mut Value,
+    tagging: Tagging,
+    list: &'static [Variant],
+    side: Side,
+) -> Option<&'a mut [Value]> {
+    if schema.get("enum").is_some() {
+        return Some(std::slice::from_mut(schema));
+    }
+    let count = list
+        .iter()
+        .filter(|variant| variant.names.on(side).is_some())
+        .count();
+    let fits = |holder: &Value| {
+        let branches = read::branches(holder).filter(|_| holder.get(marks::ENUM).is_none());
+        branches.is_some_and(|branches| locate(branches, tagging, list, side).len() == count)
+    };
+    let holder = search(schema, String::new(), &fits)?;
+    let holder = schema.pointer_mut(&holder)?;
+    set(holder, marks::ENUM, true);
+    let keyword = if holder.get("anyOf").is_some() {
+        "anyOf"
+    } else {
+        "oneOf"
+    };
+    holder
+        .get_mut(keyword)?
+        .as_array_mut()
+        .map(Vec::as_mut_slice)
+}
+
+/// The pointer of the first union that `fits`: here, in an `allOf`, or in the `anyOf` of a flattened `Option`.
+fn search(schema: &Value, at: String, fits: &dyn Fn(&Value) -> bool) -> Option<String> {
+    if fits(schema) {
+        return Some(at);
+    }
+    let parts = schema["allOf"].as_array().into_iter().flatten().enumerate();
+    let mut parts: Vec<_> = parts
+        .map(|(index, part)| (format!("{at}/allOf/{index}"), part))
+        .collect();
+    if let Some([some, none]) = schema["anyOf"].as_array().map(Vec::as_slice)
+        && *none == json!({})
+    {
+        parts.push((format!("{at}/anyOf/0"), some));
+    }
+    parts
+        .into_iter()
+        .find_map(|(at, part)| search(part, at, fits))
+}
+
+/// Each variant that has a branch, with its index.
+pub(super) fn locate(
+    branches: &[Value],
+    tagging: Tagging,
+    list: &'static [Variant],
+    side: Side,
+) -> Vec<(&'static Variant, usize)> {
+    let lists = |schema: &Value, name: &str| {
+        read::members(schema).is_some_and(|members| members.iter().any(|member| member == name))
+    };
+    let present = || {
+        list.iter()
+            .filter_map(|variant| Some((variant, variant.names.on(side)?)))
+    };
+    let mut located = Vec::new();
+    for (variant, name) in present() {
+        let index = branches
+            .iter()
+            .position(|branch| match variant.tagging(tagging) {
+                Tagging::External => lists(branch, name) || read::required(branch).eq([name]),
+                Tagging::Internal { tag } | Tagging::Adjacent { tag, .. } => {
+                    lists(&branch["properties"][tag], name)
+                }
+                Tagging::Untagged => false,
+            });
+        located.extend(index.map(|index| (variant, index)));
+    }
+    // serde wants the untagged variants last, and schemars keeps their order.
+    let first = located
+        .iter()
+        .map(|(_, index)| index + 1)
+        .max()
+        .unwrap_or(0);
+    let untagged: Vec<_> = present()
+        .filter(|(variant, _)| matches!(variant.tagging(tagging), Tagging::Untagged))
+        .collect();
+    let rest = branches.get(first + untagged.len()..);
+    if rest.is_some_and(|rest| rest.iter().all(|extra| *extra == json!({}))) {
+        located.extend(
+            untagged
+                .into_iter()
+                .map(|(variant, _)| variant)
+                .zip(first..),
+        );
+    }
+    located
+}
+
+/// Refuses an untagged variant that serde never reaches: an earlier one takes its values, and drops their other fields.
+pub(super) fn check_order(
+    name: &str,
+    branches: &[Value],
+    tagging: Tagging,
+    list: &'static [Variant],
+    place: &Place,
+    problems: &mut Vec<Problem>,
+) {
+    let mut untagged = locate(branches, tagging, list, Side::Input);
+    untagged.retain(|(variant, _)| matches!(variant.tagging(tagging), Tagging::Untagged));
+    for (position, (later, index)) in untagged.iter().enumerate() {
+        let swallower = untagged[..position].iter().find_map(|(earlier, first)| {
+            Some((earlier, swallows(&branches[*first], &branches[*index])?))
+        });
+        if let Some((earlier, lost)) = swallower {
+            let [earlier, later] =
+                [earlier, later].map(|variant| variant.names.read.unwrap_or_default());
+            problems.push(Problem::new(
+                place.pointer.clone(),
+                format!("serde would read a `{name}::{later}` as the earlier `{name}::{earlier}`, and drop `{lost}`"),
+                format!("put `{later}` first, or add `#[serde(deny_unknown_fields)]` to the variant's struct or to `{name}`"),
+            ));
+        }
+    }
+}
+
+/// A property of `later` that is lost because `earlier` accepts the same objects.
+fn swallows<'a>(earlier: &Value, later: &'a Value) -> Option<&'a str> {
+    let constraints = |schema: &Value| {
+        let mut schema = schema.clone();
+        walk::rewrite(&mut schema, &mut |schema| {
+            marks::keywords(schema).retain(|keyword, _| !is_annotation(keyword))
+        });
+        schema
+    };
+    let is_plain = |keyword: &String| {
+        matches!(keyword.as_str(), "type" | "properties" | "required") || is_annotation(keyword)
+    };
+    let takes_all = earlier["type"] == "object"
+        && earlier.get("properties").is_some()
+        && earlier.as_object()?.keys().all(is_plain)
+        && read::required(earlier).all(|name| later["properties"].get(name).is_some())
+        && read::properties(earlier).all(|(name, own)| {
+            later["properties"]
+                .get(name)
+                .is_none_or(|other| constraints(own) == constraints(other))
+        });
+    read::properties(later)
+        .map(|(name, _)| name)
+        .find(|name| takes_all && earlier["properties"].get(name).is_none())
+}

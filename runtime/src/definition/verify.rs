@@ -1,0 +1,150 @@
+//! The start-up check: what the compiler cannot see is refused on the emitted schema.
+
+use super::Problem;
+use crate::rules;
+use crate::schema::{pointer, walk};
+use crate::shared::{advice, pattern};
+use rmcp::model::Tool;
+use serde_json::Value;
+
+/// Holds one schema to the derive's own refusals. `may_recurse` if a type in it has opted in.
+pub(super) fn schema(root: &Value, may_recurse: bool, problems: &mut Vec<Problem>) {
+    walk::visit(root, |node| {
+        let mut report = |keyword: &str, what: String, fix: &str| {
+            problems.push(Problem::new(
+                pointer::join(node.pointer, keyword),
+                what,
+                fix,
+            ));
+        };
+        let Some(keywords) = node.schema.as_object() else {
+            return;
+        };
+        for (keyword, value) in keywords {
+            let is_ours = (keyword == "$defs" && node.path.is_empty())
+                || (keyword == "$ref" && keywords.len() == 1);
+            if let Some(fix) = advice::on_keyword(keyword, value.is_array(), value.is_boolean())
+                .filter(|_| !is_ours)
+            {
+                report(
+                    keyword,
+                    format!("draft-07 and 2020-12 clients read this `{keyword}` differently"),
+                    fix,
+                );
+            }
+        }
+        if let Some(reference) = node.schema["$ref"].as_str() {
+            match pointer::from_reference(reference)
+                .filter(|target| target.starts_with("/$defs/") && root.pointer(target).is_some())
+            {
+                None => report(
+                    "$ref",
+                    format!("`{reference}` is not among the schema's `$defs`"),
+                    "use the type itself, which is inlined",
+                ),
+                Some(target) if !may_recurse && leads_back(root, &target, node.pointer) => {
+                    report(
+                        "$ref",
+                        format!("`{}` contains itself", &target["/$defs/".len()..]),
+                        advice::RECURSION,
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+        let keyed = node.schema["patternProperties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(text, _)| ("patternProperties", text.as_str()));
+        for (keyword, text) in node.schema["pattern"]
+            .as_str()
+            .map(|text| ("pattern", text))
+            .into_iter()
+            .chain(keyed)
+        {
+            if let Some(fault) = pattern::faults(text).first() {
+                report(
+                    keyword,
+                    format!("the pattern `{text}` is not portable: {}", fault.message),
+                    &fault.fix,
+                );
+            }
+        }
+        if let Some((min, max)) = empty_range(node.schema) {
+            report(
+                min,
+                format!("no value fits both `{min}` and `{max}`"),
+                "correct the range, or the field's type",
+            );
+        }
+    });
+}
+
+fn is_within(pointer: &str, ancestor: &str) -> bool {
+    pointer
+        .strip_prefix(ancestor)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Whether following references from the definition at `start` reaches the place at `goal`.
+fn leads_back(root: &Value, start: &str, goal: &str) -> bool {
+    let mut reached = vec![start.to_owned()];
+    let mut next = 0;
+    while let Some(definition) = reached.get(next).cloned() {
+        if is_within(goal, &definition) {
+            return true;
+        }
+        walk::visit(root.pointer(&definition).unwrap_or(&Value::Null), |node| {
+            let target = node.schema["$ref"]
+                .as_str()
+                .and_then(pointer::from_reference);
+            reached.extend(target.filter(|target| !reached.contains(target)));
+        });
+        next += 1;
+    }
+    false
+}
+
+/// A lower and an upper bound that contradict each other.
+fn empty_range(schema: &Value) -> Option<(&'static str, &'static str)> {
+    const PAIRS: [(&str, &str); 7] = [
+        ("minimum", "maximum"),
+        ("minLength", "maxLength"),
+        ("minItems", "maxItems"),
+        ("minProperties", "maxProperties"),
+        ("exclusiveMinimum", "maximum"),
+        ("minimum", "exclusiveMaximum"),
+        ("exclusiveMinimum", "exclusiveMaximum"),
+    ];
+    PAIRS.into_iter().find(|(lower, upper)| {
+        let Some((min, max)) = schema[lower].as_f64().zip(schema[upper].as_f64()) else {
+            return false;
+        };
+        let (open_below, open_above) = (
+            lower.starts_with("exclusive"),
+            upper.starts_with("exclusive"),
+        );
+        if schema["type"] == "integer" {
+            return if open_below {
+                min.floor() + 1.0
+            } else {
+                min.ceil()
+            } > if open_above {
+                max.ceil() - 1.0
+            } else {
+                max.floor()
+            };
+        }
+        min > max || (min == max && (open_below || open_above))
+    })
+}
+
+/// Holds a whole definition to the table of client rules.
+pub(super) fn tool(tool: &Tool) -> Vec<Problem> {
+    let refusals = rules::refusals(&serde_json::to_value(tool).unwrap_or_default());
+    refusals
+        .into_iter()
+        .map(|finding| Problem::new(finding.pointer, finding.message, finding.fix))
+        .collect()
+}

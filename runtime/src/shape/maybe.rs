@@ -1,0 +1,46 @@
+//! Asks whether a type implements a trait, without requiring it.
+//!
+//! An inherent constant wins over a trait's when its bounds hold, so each question has both.
+
+use super::{Link, Portable, Probe};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::marker::PhantomData;
+
+/// The type that the questions are asked of.
+pub struct Maybe<T: ?Sized>(PhantomData<T>);
+
+impl<T: Portable + ?Sized> Maybe<T> {
+    pub const IS_PORTABLE: bool = true;
+    pub const LINK: Link = T::__LINK;
+}
+
+impl<T: Serialize + ?Sized> Maybe<T> {
+    pub const IS_WRITABLE: bool = true;
+}
+
+impl<T: DeserializeOwned> Maybe<T> {
+    pub const PROBE: Option<Probe> = Some(probe::<T>);
+}
+
+impl<T: DeserializeOwned> Maybe<Option<T>> {
+    pub const INNER_PROBE: Option<Probe> = Some(probe::<T>);
+}
+
+/// The answers for a type that lacks the trait.
+pub trait Otherwise {
+    const IS_PORTABLE: bool = false;
+    const LINK: Link = Link::OPAQUE;
+    const IS_WRITABLE: bool = false;
+    const PROBE: Option<Probe> = None;
+    const INNER_PROBE: Option<Probe> = None;
+}
+
+impl<T: ?Sized> Otherwise for Maybe<T> {}
+
+pub(crate) fn probe<T: DeserializeOwned>(value: &Value) -> Result<(), String> {
+    T::deserialize(value)
+        .map(drop)
+        .map_err(|error| error.to_string())
+}

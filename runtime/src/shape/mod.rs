@@ -1,0 +1,351 @@
+//! What the derives know about a type and its schema does not say: aliases, options, flattening and templates.
+//!
+//! Shapes are constants, so the same graph serves the checks at compile time and the schema passes at start-up.
+#![allow(missing_docs, reason = "only generated code sees these items")]
+
+mod cycle;
+mod foreign;
+mod link;
+mod maybe;
+mod portable;
+mod refusal;
+mod refuse;
+
+pub use cycle::Cycle;
+pub use link::Link;
+pub use maybe::{Maybe, Otherwise};
+pub use portable::Portable;
+pub use refusal::Refusal;
+pub use refuse::{
+    check_arguments, check_field, check_names, check_range, check_root, check_written,
+};
+
+use crate::convert::Side;
+use serde_json::Value;
+
+/// Tries to deserialise a value as one type, and gives serde's complaint.
+pub type Probe = fn(&Value) -> Result<(), String>;
+
+/// The outline of a type on the wire.
+pub enum Shape {
+    /// Unknown: only its schema speaks for it.
+    Opaque,
+    Null,
+    Bool,
+    Integer {
+        min: i128,
+        max: i128,
+    },
+    Float,
+    String,
+    /// A string that is parsed. `format_holds` if every value that the type writes passes its `format` in ajv-formats.
+    Parsed {
+        probe: Probe,
+        format_holds: bool,
+    },
+    Option(Link),
+    List(Link),
+    Map {
+        key: Link,
+        value: Link,
+    },
+    /// A link that cannot be a constant, because a generic type contains itself.
+    Lazy(fn() -> Link),
+    Named(Named),
+}
+
+/// A struct or an enum.
+pub struct Named {
+    pub name: &'static str,
+    /// The compile-time checks of a generic type run where it is used, as only there are its parameters known.
+    pub generic: bool,
+    pub recursive: bool,
+    /// Whether it has a description of its own.
+    pub documented: bool,
+    pub deny_unknown_fields: bool,
+    pub body: Body,
+    /// The type that serde reads in its place.
+    pub from: Option<Field>,
+    /// The type that serde writes in its place.
+    pub into: Option<Field>,
+    /// Set where deserialising may fail on a value that fits the schema.
+    pub probe: Option<Probe>,
+    pub markdown: bool,
+    /// Whether the JSON follows the text as a second block.
+    pub json: bool,
+}
+
+/// What a type or a variant holds.
+#[derive(Clone, Copy)]
+pub enum Body {
+    Opaque,
+    Fields(&'static Fields),
+    Enum(Tagging, &'static [Variant]),
+}
+
+/// The fields of a struct or a variant.
+pub struct Fields {
+    pub style: Style,
+    pub list: &'static [Field],
+    pub template: Option<&'static [Piece]>,
+}
+
+/// How fields appear on the wire.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// As null.
+    Unit,
+    /// As the only field's value.
+    Newtype,
+    /// As an object.
+    Struct,
+}
+
+/// serde's representation of an enum.
+#[derive(Clone, Copy)]
+pub enum Tagging {
+    External,
+    Internal {
+        tag: &'static str,
+    },
+    Adjacent {
+        tag: &'static str,
+        content: &'static str,
+    },
+    Untagged,
+}
+
+/// The names of a field or a variant on the wire. A side that skips it has none.
+pub struct Names {
+    pub read: Option<&'static str>,
+    pub written: Option<&'static str>,
+    pub aliases: &'static [&'static str],
+}
+
+pub struct Variant {
+    pub names: Names,
+    pub untagged: bool,
+    pub fields: Fields,
+}
+
+pub struct Field {
+    /// What messages call it: `Type.field`.
+    pub label: &'static str,
+    pub names: Names,
+    pub link: Link,
+    pub flatten: bool,
+    pub fallback: Fallback,
+    pub omitted: Omitted,
+    /// Whether a function of the user's reads it.
+    pub custom_read: bool,
+    /// Whether a function of the user's writes it.
+    pub custom_write: bool,
+    /// Whether the field's own type is written as `Option<Option<T>>`, whatever its schema says.
+    pub double_option: bool,
+    /// For a flattened `Option`: reads the type inside it.
+    pub probe: Option<Probe>,
+}
+
+/// What serde does when a field is absent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fallback {
+    /// It fails, unless the field is an `Option`.
+    None,
+    /// It takes the type's `Default`.
+    Default,
+    /// It calls a function, or takes the field of the container's default.
+    Custom,
+}
+
+/// When serde leaves a field out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Omitted {
+    Never,
+    WhenNone,
+    Sometimes,
+}
+
+/// A part of a `#[text]` template.
+pub enum Piece {
+    Text(&'static str),
+    /// An index into [`Fields::list`].
+    Field(usize),
+}
+
+impl Names {
+    pub(crate) const fn on(&self, side: Side) -> Option<&'static str> {
+        match side {
+            Side::Input => self.read,
+            Side::Output => self.written,
+        }
+    }
+}
+
+impl Field {
+    /// A field without attributes.
+    pub const fn plain(label: &'static str, name: &'static str, link: Link) -> Self {
+        Self {
+            label,
+            names: Names {
+                read: Some(name),
+                written: Some(name),
+                aliases: &[],
+            },
+            link,
+            flatten: false,
+            fallback: Fallback::None,
+            omitted: Omitted::Never,
+            custom_read: false,
+            custom_write: false,
+            double_option: false,
+            probe: None,
+        }
+    }
+
+    /// Whether serde fails without it.
+    pub(crate) fn is_needed(&self) -> bool {
+        self.fallback == Fallback::None && (self.custom_read || !self.may_be_option())
+    }
+
+    pub(crate) fn may_be_option(&self) -> bool {
+        match self.link.forced() {
+            Shape::Named(named) => named
+                .stand_in(Side::Input)
+                .is_some_and(Field::may_be_option),
+            shape => matches!(shape, Shape::Option(_) | Shape::Opaque),
+        }
+    }
+}
+
+impl Named {
+    /// A type without attributes.
+    pub const fn plain(name: &'static str, body: Body) -> Self {
+        Self {
+            name,
+            generic: false,
+            recursive: false,
+            documented: false,
+            deny_unknown_fields: false,
+            body,
+            from: None,
+            into: None,
+            probe: None,
+            markdown: false,
+            json: false,
+        }
+    }
+
+    /// The type that `from`, `try_from` or `into` puts on the wire.
+    pub(crate) const fn converted(&self, side: Side) -> Option<&Field> {
+        match side {
+            Side::Input => self.from.as_ref(),
+            Side::Output => self.into.as_ref(),
+        }
+    }
+
+    /// What is on the wire in this type's place: the type it converts to, or its only field.
+    pub(crate) const fn stand_in(&self, side: Side) -> Option<&Field> {
+        match (self.converted(side), self.body) {
+            (Some(wire), _) => Some(wire),
+            (
+                None,
+                Body::Fields(Fields {
+                    style: Style::Newtype,
+                    list: [only],
+                    ..
+                }),
+            ) => Some(only),
+            _ => None,
+        }
+    }
+
+    /// The field at `index`, counting `from`, `into` and then the body's fields, variant by variant.
+    pub(crate) const fn field(&self, mut index: usize) -> Option<&Field> {
+        if let Some(from) = &self.from {
+            if index == 0 {
+                return Some(from);
+            }
+            index -= 1;
+        }
+        if let Some(into) = &self.into {
+            if index == 0 {
+                return Some(into);
+            }
+            index -= 1;
+        }
+        match self.body {
+            Body::Fields(fields) if index < fields.list.len() => Some(&fields.list[index]),
+            Body::Enum(_, mut variants) => {
+                while let [variant, rest @ ..] = variants {
+                    if index < variant.fields.list.len() {
+                        return Some(&variant.fields.list[index]);
+                    }
+                    index -= variant.fields.list.len();
+                    variants = rest;
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Variant {
+    pub(crate) const fn tagging(&self, of_enum: Tagging) -> Tagging {
+        if self.untagged {
+            Tagging::Untagged
+        } else {
+            of_enum
+        }
+    }
+}
+
+impl Fields {
+    /// The fields that `side` does not skip, with their names there.
+    pub(crate) fn on(
+        &self,
+        side: Side,
+    ) -> impl Iterator<Item = (&'static str, &'static Field)> + use<> {
+        self.list
+            .iter()
+            .filter_map(move |field| Some((field.names.on(side)?, field)))
+    }
+
+    /// Whether these fields, or those flattened into them, have a member called `key`.
+    pub(crate) fn declare(&self, side: Side, key: &str) -> bool {
+        self.on(side).any(|(name, field)| {
+            if field.flatten || self.style == Style::Newtype {
+                field.link.declares(side, key)
+            } else {
+                name == key
+            }
+        })
+    }
+}
+
+impl Link {
+    /// Whether this type, written as an object, has a member called `key`. A map declares none.
+    pub(crate) fn declares(self, side: Side, key: &str) -> bool {
+        match self.forced() {
+            Shape::Option(inner) => inner.declares(side, key),
+            Shape::Named(named) => match (named.converted(side), named.body) {
+                (Some(wire), _) => wire.link.declares(side, key),
+                (None, Body::Opaque) => false,
+                (None, Body::Fields(fields)) => fields.declare(side, key),
+                (None, Body::Enum(tagging, variants)) => {
+                    variants
+                        .iter()
+                        .any(|variant| match variant.tagging(tagging) {
+                            Tagging::External => variant.names.on(side) == Some(key),
+                            Tagging::Internal { tag } => {
+                                tag == key || variant.fields.declare(side, key)
+                            }
+                            Tagging::Adjacent { tag, content } => tag == key || content == key,
+                            Tagging::Untagged => variant.fields.declare(side, key),
+                        })
+                }
+            },
+            _ => false,
+        }
+    }
+}

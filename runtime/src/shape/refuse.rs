@@ -1,0 +1,375 @@
+//! The refusals that need more than one type's source. Constants run them while compiling, and start-up runs them again.
+
+use super::{Body, Field, Fields, Link, Named, Refusal, Shape, Style, Tagging};
+use crate::convert::Side;
+use crate::schema::read::MAX_SAFE_INTEGER;
+use crate::shared::{advice, names};
+
+/// How many wrappers and flattened types a check looks through. More would be a cycle, which has its own error.
+const FUEL: usize = 24;
+
+/// What a type is on the wire, behind newtypes and conversions.
+#[derive(Clone, Copy)]
+enum Wire {
+    Unknown,
+    Unit,
+    Scalar,
+    List,
+    Optional(Link),
+    Map,
+    Struct(&'static Fields),
+    Enum,
+}
+
+const fn behind_wrappers(mut link: Link, side: Side) -> &'static Shape {
+    let mut fuel = FUEL;
+    while let Shape::Named(named) = link.shape()
+        && let Some(inner) = named.stand_in(side)
+        && fuel > 0
+    {
+        link = inner.link;
+        fuel -= 1;
+    }
+    link.shape()
+}
+
+const fn wire(link: Link, side: Side) -> Wire {
+    match behind_wrappers(link, side) {
+        Shape::Opaque | Shape::Lazy(_) => Wire::Unknown,
+        Shape::Null => Wire::Unit,
+        Shape::Bool
+        | Shape::Integer { .. }
+        | Shape::Float
+        | Shape::String
+        | Shape::Parsed { .. } => Wire::Scalar,
+        Shape::Option(inner) => Wire::Optional(*inner),
+        Shape::List(_) => Wire::List,
+        Shape::Map { .. } => Wire::Map,
+        Shape::Named(named) => match named.body {
+            Body::Fields(Fields {
+                style: Style::Unit, ..
+            }) => Wire::Unit,
+            Body::Fields(
+                fields @ Fields {
+                    style: Style::Struct,
+                    ..
+                },
+            ) => Wire::Struct(fields),
+            Body::Enum(..) => Wire::Enum,
+            Body::Fields(_) | Body::Opaque => Wire::Unknown,
+        },
+    }
+}
+
+/// What serde flattens for this field, which may be optional.
+const fn flattened(field: &Field, side: Side) -> Wire {
+    match wire(field.link, side) {
+        Wire::Optional(inner) => wire(inner, side),
+        other => other,
+    }
+}
+
+/// The side whose type on the wire speaks for a field. A type that converts one way only is used that way.
+const fn side_of(field: &Field) -> Side {
+    match field.link.innermost().shape() {
+        Shape::Named(Named {
+            from: None,
+            into: Some(_),
+            ..
+        }) => Side::Output,
+        _ => Side::Input,
+    }
+}
+
+/// Checks one field of a type, by the index that [`Named::field`] takes, and the generic types inside it.
+pub const fn check_field(holder: Link, index: usize) -> Option<Refusal> {
+    match holder.shape() {
+        Shape::Named(named) => field_of(named, index, FUEL / 4),
+        _ => None,
+    }
+}
+
+const fn field_of(named: &Named, index: usize, fuel: usize) -> Option<Refusal> {
+    let Some(field) = named.field(index) else {
+        return None;
+    };
+    if field.flatten
+        && let Some(refusal) = flattening(named, field)
+    {
+        return Some(refusal);
+    }
+    if is_tagged_content(named, index)
+        && let Wire::Scalar | Wire::List | Wire::Optional(_) = wire(field.link, side_of(field))
+    {
+        return Some(Refusal::new(&[
+            "`",
+            field.label,
+            "` is not an object, so serde cannot put the enum's tag in it\n",
+            "name the field, as in `Variant { value: T }`, or add `content = \"value\"` beside `tag`",
+        ]));
+    }
+    let mut link = field.link;
+    loop {
+        link = match link.shape() {
+            Shape::Option(inner) | Shape::List(inner) => *inner,
+            Shape::Map { key, value }
+                if is_key(*key, Side::Input) || is_key(*key, Side::Output) =>
+            {
+                *value
+            }
+            Shape::Map { .. } => {
+                return Some(Refusal::new(&[
+                    "`",
+                    field.label,
+                    "` holds a map whose keys JSON cannot write\n",
+                    "use strings, integers or unit variants as keys, or a list of structs in place of the map",
+                ]));
+            }
+            Shape::Named(inner) if inner.generic && fuel > 0 => return fields_of(inner, fuel - 1),
+            _ => return None,
+        };
+    }
+}
+
+const fn fields_of(named: &Named, fuel: usize) -> Option<Refusal> {
+    let mut index = 0;
+    while named.field(index).is_some() {
+        if let Some(refusal) = field_of(named, index, fuel) {
+            return Some(refusal);
+        }
+        index += 1;
+    }
+    None
+}
+
+const fn is_key(key: Link, side: Side) -> bool {
+    matches!(wire(key, side), Wire::Unknown | Wire::Scalar | Wire::Enum)
+}
+
+/// Whether the field is the content of a newtype variant of an internally tagged enum.
+const fn is_tagged_content(named: &Named, index: usize) -> bool {
+    let Body::Enum(Tagging::Internal { .. }, mut variants) = named.body else {
+        return false;
+    };
+    let mut at = named.from.is_some() as usize + named.into.is_some() as usize;
+    while let [variant, rest @ ..] = variants {
+        if at == index && matches!(variant.fields.style, Style::Newtype) && !variant.untagged {
+            return true;
+        }
+        at += variant.fields.list.len();
+        variants = rest;
+    }
+    false
+}
+
+const fn flattening(holder: &Named, field: &Field) -> Option<Refusal> {
+    let what = match flattened(field, side_of(field)) {
+        Wire::Scalar | Wire::List => {
+            return Some(Refusal::new(&[
+                "`",
+                field.label,
+                "` has no fields to flatten, so serde would fail on every value\n",
+                "remove `flatten`",
+            ]));
+        }
+        Wire::Enum => "an enum",
+        Wire::Map => "a map",
+        Wire::Struct(fields) if has_flattened(fields.list) => "a struct that flattens another",
+        _ => return None,
+    };
+    if !holder.deny_unknown_fields {
+        return None;
+    }
+    Some(Refusal::new(&[
+        "`",
+        field.label,
+        "` flattens ",
+        what,
+        " under `deny_unknown_fields`\n",
+        "serde cannot read that reliably, and its schema needs `unevaluatedProperties`, which draft-07 clients ignore; ",
+        "remove `deny_unknown_fields`, as tooldef refuses unknown arguments anyway",
+    ]))
+}
+
+const fn has_flattened(mut fields: &[Field]) -> bool {
+    while let [field, rest @ ..] = fields {
+        if field.flatten {
+            return true;
+        }
+        fields = rest;
+    }
+    false
+}
+
+/// Checks what one field of a handler, by the index that [`Named::field`] takes, brings to the root of its arguments.
+pub const fn check_arguments(handler: Link, index: usize) -> Option<Refusal> {
+    let Shape::Named(named) = handler.shape() else {
+        return None;
+    };
+    let Some(field) = named.field(index) else {
+        return None;
+    };
+    if named.stand_in(Side::Input).is_some() {
+        // An `into` type may come first among the fields, but `from` comes before it.
+        let stand_in = (named.from.is_none() && named.into.is_some()) as usize;
+        return if index == stand_in {
+            root(field, wire(field.link, Side::Input), FUEL)
+        } else {
+            None
+        };
+    }
+    if index == 0 && named.into.is_some() {
+        return None;
+    }
+    // A flattened enum under `deny_unknown_fields` has an error already.
+    if field.flatten && flattening(named, field).is_some() {
+        None
+    } else {
+        argument(field, FUEL)
+    }
+}
+
+const fn argument(field: &Field, fuel: usize) -> Option<Refusal> {
+    match field.names.read {
+        Some(_) if field.flatten => root(field, flattened(field, Side::Input), fuel),
+        Some(name) if !names::is_argument_name(name) => Some(Refusal::new(&[
+            "clients refuse the argument name `",
+            name,
+            "` of `",
+            field.label,
+            "`\n",
+            advice::ARGUMENT_NAME,
+        ])),
+        _ => None,
+    }
+}
+
+const fn root(field: &Field, wire: Wire, fuel: usize) -> Option<Refusal> {
+    match wire {
+        Wire::Enum => Some(Refusal::new(&[
+            "`",
+            field.label,
+            "` puts an enum at the root of a tool's arguments\n",
+            advice::ROOT_ENUM,
+        ])),
+        Wire::Scalar | Wire::List | Wire::Optional(_) => Some(Refusal::new(&[
+            "a tool's arguments are an object, and `",
+            field.label,
+            "` is not one\n",
+            "use a struct with named fields: each field is one argument",
+        ])),
+        Wire::Struct(fields) if fuel > 0 => {
+            let mut list = fields.list;
+            while let [field, rest @ ..] = list {
+                if let Some(refusal) = argument(field, fuel - 1) {
+                    return Some(refusal);
+                }
+                list = rest;
+            }
+            None
+        }
+        _ => None,
+    }
+}
+
+/// Runs every check of a generic handler, now that its parameters are known.
+pub const fn check_root(handler: Link) -> Option<Refusal> {
+    let Shape::Named(named @ Named { generic: true, .. }) = handler.shape() else {
+        return None;
+    };
+    let mut index = 0;
+    while named.field(index).is_some() {
+        if let Some(refusal) = check_arguments(handler, index) {
+            return Some(refusal);
+        }
+        index += 1;
+    }
+    fields_of(named, FUEL / 4)
+}
+
+/// Checks the name of the last tool in `tools`, and that no other has it.
+pub const fn check_names(tools: &[&str], index: usize) -> Option<Refusal> {
+    let name = tools[index];
+    if !names::is_tool_name(name) {
+        return Some(Refusal::new(&[
+            "clients refuse the tool name `",
+            name,
+            "`\n",
+            advice::TOOL_NAME,
+        ]));
+    }
+    let mut earlier = 0;
+    while earlier < index {
+        if same(tools[earlier].as_bytes(), name.as_bytes()) {
+            return Some(Refusal::new(&[
+                "two tools are named `",
+                name,
+                "`\n",
+                advice::NAME_CLASH,
+            ]));
+        }
+        earlier += 1;
+    }
+    None
+}
+
+const fn same(left: &[u8], right: &[u8]) -> bool {
+    // From the end, because tools often share a prefix.
+    let mut at = left.len();
+    if at != right.len() {
+        return false;
+    }
+    while at > 0 && left[at - 1] == right[at - 1] {
+        at -= 1;
+    }
+    at == 0
+}
+
+/// Checks that some value fits `attribute`, a range or a length. `depth` counts the `inner(...)` around it.
+pub const fn check_range(
+    mut link: Link,
+    mut depth: usize,
+    mut min: f64,
+    mut max: f64,
+    attribute: &str,
+) -> Option<Refusal> {
+    let mut advice = "the minimum is above the maximum; swap or correct them";
+    let mut fuel = FUEL;
+    while min <= max && fuel > 0 {
+        fuel -= 1;
+        match behind_wrappers(link, Side::Input) {
+            Shape::Option(inner) => link = *inner,
+            Shape::List(inner) if depth > 0 => (link, depth) = (*inner, depth - 1),
+            Shape::Integer {
+                min: low,
+                max: high,
+            } if depth == 0 => {
+                advice = "the field's type has no integer in it that JSON carries exactly; correct the range or the type";
+                min = min.max(*low as f64).max(-MAX_SAFE_INTEGER as f64);
+                max = max.min(*high as f64).min(MAX_SAFE_INTEGER as f64);
+                let rounded = min as i64 as f64;
+                min = if rounded < min {
+                    rounded + 1.0
+                } else {
+                    min.max(rounded)
+                };
+                break;
+            }
+            _ => break,
+        }
+    }
+    if min > max {
+        Some(Refusal::new(&["no value fits `", attribute, "`\n", advice]))
+    } else {
+        None
+    }
+}
+
+/// Checks a part of a type that converts one way only, and is on the wire as it stands the other way.
+pub const fn check_written(on_the_wire: bool, portable: bool, message: &str) -> Option<Refusal> {
+    if on_the_wire && !portable {
+        Some(Refusal::new(&[message]))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,54 @@
+//! The text of a structured result. It is rendered from the serialised value, so the two cannot disagree.
+
+mod escape;
+mod markdown;
+mod template;
+
+use crate::convert::Side;
+use crate::definition::{Contract, RESULT};
+use crate::shape::{Link, Named, Shape};
+use rmcp::model::ContentBlock;
+use serde_json::Value;
+
+/// The content that goes with `structured`, a value that fits `contract`.
+pub(crate) fn blocks(contract: &Contract, structured: &Value) -> Vec<ContentBlock> {
+    let text = match settings(contract.link) {
+        Some(named) if named.markdown => Some((markdown::render(structured), named.json)),
+        Some(named) => {
+            let value = if contract.wrapped {
+                &structured[RESULT]
+            } else {
+                structured
+            };
+            template::render(contract.link, value).map(|text| (text, named.json))
+        }
+        None => None,
+    };
+    match text {
+        Some((text, true)) => vec![
+            ContentBlock::text(text),
+            ContentBlock::text(json(structured)),
+        ],
+        Some((text, false)) => vec![ContentBlock::text(text)],
+        None => vec![ContentBlock::text(json(structured))],
+    }
+}
+
+/// The type whose `#[text]` decides: the output itself, or what its options, lists and newtypes hold.
+fn settings(mut link: Link) -> Option<&'static Named> {
+    // More wrappers than these would be a cycle.
+    for _ in 0..32 {
+        link = match link.forced() {
+            Shape::Option(inner) | Shape::List(inner) => *inner,
+            Shape::Named(named) if named.markdown || template::is_on(named) => return Some(named),
+            Shape::Named(named) => named.stand_in(Side::Output)?.link,
+            _ => return None,
+        };
+    }
+    None
+}
+
+fn json(value: &Value) -> String {
+    // `Display` gives the same text, but through a formatter, which is slower.
+    serde_json::to_string(value).unwrap_or_default()
+}

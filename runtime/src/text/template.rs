@@ -1,0 +1,227 @@
+//! Fills in `#[text("...")]` templates.
+
+use super::{json, markdown, settings};
+use crate::convert::Side::Output;
+use crate::shape::{
+    Body, Field, Fields, Link, Named, Omitted, Piece, Shape, Style, Tagging, Variant,
+};
+use serde_json::{Map, Value};
+
+/// What stands for a field that serde left out.
+const ABSENT: &str = "(absent)";
+
+/// Whether the type, or one of its variants, has a template.
+pub(super) fn is_on(named: &Named) -> bool {
+    match named.body {
+        _ if named.into.is_some() => false,
+        Body::Fields(fields) => fields.template.is_some(),
+        Body::Enum(_, variants) => variants
+            .iter()
+            .any(|variant| variant.fields.template.is_some()),
+        Body::Opaque => false,
+    }
+}
+
+/// The text of `value`; `None` where no template is sure to carry it, and the JSON must.
+pub(super) fn render(link: Link, value: &Value) -> Option<String> {
+    match (link.forced(), value) {
+        (Shape::Option(_), Value::Null) => None,
+        (Shape::Option(inner), _) => render(*inner, value),
+        (Shape::List(element), Value::Array(items)) if !items.is_empty() => {
+            let lines = items.iter().map(|item| match item {
+                Value::Array(_) => json(item),
+                _ => render(*element, item).unwrap_or_else(|| json(item)),
+            });
+            Some(lines.collect::<Vec<_>>().join("\n"))
+        }
+        (Shape::Named(named), _) if named.markdown => Some(markdown::render(value)),
+        (Shape::Named(named), _) if !is_on(named) => render(named.stand_in(Output)?.link, value),
+        (
+            Shape::Named(Named {
+                body: Body::Fields(fields),
+                ..
+            }),
+            _,
+        ) => fill(fields, value, None),
+        (
+            Shape::Named(Named {
+                body: Body::Enum(tagging, variants),
+                ..
+            }),
+            _,
+        ) => {
+            let (variant, content, tag) = select(*tagging, variants, value)?;
+            fill(&variant.fields, content, tag)
+        }
+        _ => None,
+    }
+}
+
+/// The variant that `value` is, its content, and the tag that the content shares its object with.
+fn select<'a>(
+    tagging: Tagging,
+    variants: &'static [Variant],
+    value: &'a Value,
+) -> Option<(&'static Variant, &'a Value, Option<&'static str>)> {
+    let mut candidates = variants.iter().filter_map(|variant| {
+        let name = variant.names.written?;
+        match variant.tagging(tagging) {
+            Tagging::External if value == name => Some((variant, &Value::Null, None)),
+            Tagging::External => Some((
+                variant,
+                value
+                    .get(name)
+                    .filter(|_| value.as_object().is_some_and(|only| only.len() == 1))?,
+                None,
+            )),
+            Tagging::Internal { tag } => {
+                (value[tag] == name).then_some((variant, value, Some(tag)))
+            }
+            Tagging::Adjacent { tag, content } => {
+                (value[tag] == name).then(|| (variant, &value[content], None))
+            }
+            Tagging::Untagged => {
+                could_write(&variant.fields, value, None).then_some((variant, value, None))
+            }
+        }
+    });
+    // Untagged variants may write the same JSON, and the wrong one's words would mislead.
+    candidates.next().filter(|(first, ..)| {
+        !matches!(first.tagging(tagging), Tagging::Untagged) || candidates.next().is_none()
+    })
+}
+
+/// Whether serde's derive could have written `value` for these fields. A hand-written `Serialize` may differ.
+fn could_write(fields: &Fields, value: &Value, tag: Option<&str>) -> bool {
+    match (fields.style, fields.list, value) {
+        (Style::Unit, ..) => value.is_null() || tag.is_some(),
+        (Style::Newtype, [only], _) => tag.is_some() || is_kind(only, value),
+        (Style::Struct, list, Value::Object(members)) => {
+            let is_known = |key: &String| {
+                Some(key.as_str()) == tag || fields.on(Output).any(|(name, _)| name == key)
+            };
+            (list.iter().any(|field| field.flatten) || members.keys().all(is_known))
+                && fields
+                    .on(Output)
+                    .all(|(name, field)| match members.get(name) {
+                        _ if field.flatten => true,
+                        Some(member) => is_kind(field, member),
+                        None => field.omitted != Omitted::Never,
+                    })
+        }
+        _ => false,
+    }
+}
+
+fn is_kind(field: &Field, value: &Value) -> bool {
+    let mut link = field.link;
+    while let Shape::Option(inner) = link.forced() {
+        if value.is_null() {
+            return true;
+        }
+        link = *inner;
+    }
+    match link.forced() {
+        Shape::Null => value.is_null(),
+        Shape::Bool => value.is_boolean(),
+        Shape::Integer { .. } => value.is_i64(),
+        Shape::Float => value.is_number(),
+        Shape::String | Shape::Parsed { .. } => value.is_string(),
+        Shape::List(_) => value.is_array(),
+        Shape::Map { .. } => value.is_object(),
+        Shape::Named(Named {
+            into: None,
+            body: Body::Fields(fields),
+            ..
+        }) if fields.style == Style::Struct => {
+            let is_needed = |field: &Field| !field.flatten && field.omitted == Omitted::Never;
+            !value.is_object()
+                || fields
+                    .on(Output)
+                    .all(|(name, field)| !is_needed(field) || value.get(name).is_some())
+        }
+        _ => true,
+    }
+}
+
+fn fill(fields: &Fields, value: &Value, tag: Option<&str>) -> Option<String> {
+    let pieces = fields
+        .template
+        .filter(|_| could_write(fields, value, tag))?;
+    let mut text = String::new();
+    for piece in pieces {
+        let field = match piece {
+            Piece::Text(literal) => {
+                text.push_str(literal);
+                continue;
+            }
+            Piece::Field(index) => fields.list.get(*index)?,
+        };
+        let shown = match (fields.style, value) {
+            (_, Value::Object(members))
+                if field.flatten || (fields.style == Style::Newtype && tag.is_some()) =>
+            {
+                let share = share(field, fields, members, tag);
+                (!share.is_empty()).then(|| show(field.link, &share.into()))
+            }
+            (Style::Newtype, _) => Some(show(field.link, value)),
+            _ => value
+                .get(field.names.written?)
+                .map(|member| show(field.link, member)),
+        };
+        text.push_str(shown.as_deref().unwrap_or(ABSENT));
+    }
+    Some(text)
+}
+
+/// The members that a flattened field wrote: those it declares, and those that no field declares.
+fn share(
+    field: &Field,
+    siblings: &Fields,
+    members: &Map<String, Value>,
+    tag: Option<&str>,
+) -> Map<String, Value> {
+    let is_open =
+        |field: &Field| !matches!(field.link.forced(), Shape::Named(_) | Shape::Option(_));
+    let takes_rest = is_open(field)
+        || !siblings
+            .list
+            .iter()
+            .any(|other| other.flatten && is_open(other));
+    let is_own = |key: &str| {
+        Some(key) != tag
+            && (field.link.declares(Output, key) || (takes_rest && !siblings.declare(Output, key)))
+    };
+    members
+        .iter()
+        .filter(|(key, _)| is_own(key))
+        .map(|(key, member)| (key.clone(), member.clone()))
+        .collect()
+}
+
+/// What a placeholder becomes.
+fn show(link: Link, value: &Value) -> String {
+    let rendered = settings(link).and_then(|named| match value {
+        Value::Array(_) if named.markdown => Some(markdown::render(value)),
+        _ => render(link, value),
+    });
+    rendered.unwrap_or_else(|| match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().map(element).collect::<Vec<_>>().join(", ")
+        }
+        _ => json(value),
+    })
+}
+
+/// An element of a list on one line. It is quoted where it could pass for none or for several.
+fn element(item: &Value) -> String {
+    match item {
+        Value::String(text)
+            if !(text.is_empty() || text.contains([',', '\n', '"']) || text == "null") =>
+        {
+            text.clone()
+        }
+        _ => json(item),
+    }
+}
