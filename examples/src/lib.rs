@@ -1,1 +1,4 @@
-//! The examples of tooldef.
+//! The tools of the example servers. The programs in `bin/` serve them.
+
+pub mod echo;
+pub mod files;
