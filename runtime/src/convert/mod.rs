@@ -6,7 +6,7 @@ mod dialect;
 mod differences;
 mod keywords;
 mod label;
-mod limits;
+pub(crate) mod limits;
 mod looser;
 mod outcome;
 pub(crate) mod references;
