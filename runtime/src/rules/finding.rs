@@ -4,6 +4,9 @@ use super::{Client, Effect, Harm, Place, Rule, Severity};
 use std::borrow::Cow;
 use std::fmt;
 
+/// Each finding repeats its tool's name, so a longer one is cut.
+const LONGEST_NAME: usize = 512;
+
 /// A broken rule, at one place in one tool. Its texts quote the tool, so escape them before they reach a terminal.
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -88,7 +91,7 @@ impl<'a> Findings<'a> {
     pub(super) fn new(tool: &serde_json::Value, index: usize, clients: &'a [Client]) -> Self {
         let name = tool["name"].as_str().filter(|name| !name.is_empty());
         Self {
-            tool: name.map_or_else(|| format!("#{}", index + 1), str::to_owned),
+            tool: name.map_or_else(|| format!("#{}", index + 1), |name| cut(name, LONGEST_NAME)),
             index,
             clients,
             found: Vec::new(),
@@ -153,9 +156,12 @@ fn holds(place: Place, pointer: &str) -> bool {
 
 /// A piece of a tool in backticks, cut to a length that a message can carry.
 pub(super) fn quote(text: impl fmt::Display) -> String {
-    let text = text.to_string();
-    match text.char_indices().nth(80) {
-        Some((end, _)) => format!("`{}...`", &text[..end]),
-        None => format!("`{text}`"),
+    format!("`{}`", cut(&text.to_string(), 80))
+}
+
+fn cut(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
     }
 }

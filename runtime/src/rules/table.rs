@@ -54,6 +54,14 @@ table! {
         hurts: Anywhere [Claude OpenAi OpenAiStrict Gemini VsCode Cursor] Tool Documented,
         sources: [MCP_TOOLS],
     }
+    OVERSIZED_SCHEMA "oversized-schema" {
+        summary: "a schema is too deep or too large to check",
+        reason: "No other rule is applied to a schema of more than 128 levels, or to one whose parts times its longest \
+            path come to more than 256 MiB. Both limits are tooldef's own, and far above what a model is sent.",
+        fix: "shorten its names, or split the tool",
+        hurts: Anywhere [Spec Sdk Claude OpenAi OpenAiStrict Gemini VsCode Cursor] Tool Documented,
+        sources: ["https://www.rfc-editor.org/rfc/rfc8259#section-9"],
+    }
     DUPLICATE_NAME "duplicate-name" {
         summary: "two tools have one name",
         reason: "A call carries only the name, so no client can reach both tools.",

@@ -266,3 +266,19 @@ fn start_up_refuses_errors_and_ambiguity_but_not_warnings_or_a_name_that_compile
     assert_eq!(refused(input(holding(json!({})))), [""; 0]);
     assert_eq!(refused(named(&"n".repeat(64))), [""; 0]);
 }
+
+#[test]
+fn a_huge_name_is_not_repeated_for_each_finding() {
+    let huge = "n".repeat(1 << 20);
+    let arrays: Value = (0..300)
+        .map(|n| (format!("p{n}"), json!({"type": "array"})))
+        .collect();
+    let root = json!({"type": "object", "properties": arrays});
+    let findings = check_tool(
+        &with(input(root.clone()), json!({"name": huge})),
+        Client::DEFAULT,
+    );
+    assert!(findings.len() > 300 && findings.iter().all(|finding| finding.tool.len() < 1024));
+    let below_huge = input(json!({"type": "object", "properties": {huge: root}}));
+    assert_eq!(rules(&below_huge, Client::DEFAULT), ["oversized-schema"]);
+}

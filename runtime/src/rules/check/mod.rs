@@ -13,7 +13,7 @@ mod validity;
 use super::document::Document;
 use super::finding::{Findings, quote};
 use super::{Client, Finding, Severity, table};
-use crate::convert::{Side, dialect_differences};
+use crate::convert::{Side, dialect_differences, limits};
 use serde_json::Value;
 use std::collections::HashMap;
 
@@ -77,6 +77,14 @@ fn check(tool: &Value, found: &mut Findings<'_>) {
         let Some(schema) = tool.get(side.field()).filter(|schema| schema.is_object()) else {
             continue;
         };
+        if let Err(note) = limits::check(schema) {
+            found.add(
+                &table::OVERSIZED_SCHEMA,
+                format!("/{}", side.field()),
+                note.message,
+            );
+            continue;
+        }
         let document = Document::new(schema, side);
         definition::check_outline(&document, found);
         validity::check(&document, found);

@@ -1,0 +1,6 @@
+//! `tooldef lint` and `tooldef explain`, as a user runs them.
+
+mod manual;
+mod reports;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,61 @@
+//! `explain`, and the manual's pages about linting.
+
+use crate::support::{Sandbox, root};
+use tooldef::__private::rules::RULES;
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(root().join("docs").join(name)).unwrap()
+}
+
+#[test]
+fn the_rule_page_is_what_the_table_generates() {
+    let generated = Sandbox::new()
+        .run(["explain", "--format", "markdown"])
+        .exits(0)
+        .stdout;
+    assert!(
+        page("rules.md") == generated,
+        "run `cargo xtask explain --format markdown > docs/rules.md`"
+    );
+}
+
+#[test]
+fn explain_gives_the_reason_the_evidence_the_fix_and_the_source() {
+    let sandbox = Sandbox::new();
+    let run = sandbox
+        .run(["explain", "output-dialect"])
+        .exits(0)
+        .says("2.0.0-beta.5");
+    run.says("sdk, in output: calls fail (error; measured)")
+        .says("tooldef migrate")
+        .says("https://github.com/");
+    assert_eq!(
+        sandbox.run(["explain"]).exits(0).stdout.lines().count(),
+        RULES.len()
+    );
+    let all = sandbox.run(["explain", "--format", "json"]).json();
+    assert_eq!(
+        all["rules"][0],
+        sandbox
+            .run(["explain", RULES[0].name, "--format", "json"])
+            .json()
+    );
+}
+
+#[test]
+fn the_examples_print_what_the_manual_shows() {
+    let (sandbox, mut commands) = (Sandbox::new(), 0);
+    for block in page("lint.md").split("```").skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("json", tools) => drop(sandbox.write("tools.json", tools)),
+            ("toml", settings) => drop(sandbox.write("tooldef.toml", settings)),
+            ("console", session) => {
+                let (command, shown) = session.split_once('\n').unwrap();
+                assert_eq!(sandbox.run(command.split(' ').skip(2)).stdout, shown);
+                commands += 1;
+            }
+            _ => {}
+        }
+    }
+    assert_eq!(commands, 2);
+}

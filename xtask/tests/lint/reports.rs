@@ -1,0 +1,181 @@
+//! Flags, settings, exit codes and the three formats.
+
+use crate::support::Sandbox;
+use serde_json::{Value, json};
+
+fn tool(name: &str, argument: Value) -> Value {
+    json!({"name": name, "inputSchema": {"type": "object", "properties": {"a": argument}}})
+}
+
+fn nullable(name: &str) -> Value {
+    tool(name, json!({"type": ["string", "null"]}))
+}
+
+fn with_tools(tools: impl IntoIterator<Item = Value>) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write_json(
+        "t.json",
+        &json!({"tools": tools.into_iter().collect::<Value>()}),
+    );
+    sandbox
+}
+
+#[test]
+fn json_has_the_documented_fields_for_the_chosen_clients() {
+    let sandbox = with_tools([nullable("x"), tool("y", json!({"type": "string"}))]);
+    let run = sandbox.run([
+        "lint", "t.json", "--format", "json", "--client", "cursor", "--client", "sdk",
+    ]);
+    let mut report = run.exits(1).json();
+    assert!(
+        report["findings"][0]["fix"]
+            .take()
+            .as_str()
+            .unwrap()
+            .contains("optional")
+    );
+    let finding = json!({
+        "tool": "x", "pointer": "/inputSchema/properties/a/type", "rule": "type-list", "severity": "error",
+        "clients": ["cursor"], "message": "`type` is the list `[\"string\",\"null\"]`", "fix": null, "evidence": "reported",
+    });
+    let usable = json!([{"client": "sdk", "tools": 2, "total": 2}, {"client": "cursor", "tools": 1, "total": 2}]);
+    assert_eq!(report, json!({"findings": [finding], "usable": usable}));
+}
+
+#[test]
+fn warnings_fail_only_when_denied_and_the_picky_clients_only_when_chosen() {
+    let sandbox = with_tools([tool("x", json!({}))]);
+    sandbox
+        .run(["lint", "t.json"])
+        .exits(0)
+        .says("warning[missing-type]")
+        .never_says("gemini");
+    sandbox
+        .run(["lint", "t.json", "--deny-warnings"])
+        .exits(1)
+        .says("1 warning (denied)");
+    sandbox
+        .run(["lint", "t.json", "--client", "all"])
+        .exits(1)
+        .says("error[missing-type]")
+        .says("strict-optional");
+    sandbox.write("tooldef.toml", "[lint]\ndeny-warnings = true");
+    sandbox.run(["lint", "t.json"]).exits(1);
+}
+
+#[test]
+fn settings_allow_a_rule_for_one_tool_or_all_and_flags_override_their_clients() {
+    let sandbox = with_tools([nullable("first"), nullable("second")]);
+    sandbox.write(
+        "tooldef.toml",
+        "[lint]\nallow = [{ rule = 'type-list', tool = 'first' }]",
+    );
+    sandbox
+        .run(["lint", "t.json"])
+        .exits(1)
+        .says("in second\n")
+        .says("1 allowed");
+    sandbox
+        .run(["lint", "t.json", "--allow", "type-list"])
+        .exits(0)
+        .says("2 allowed");
+    sandbox.write("tooldef.toml", "[lint]\nallow = ['type-list']");
+    sandbox
+        .run(["lint", "t.json"])
+        .exits(0)
+        .says("cursor  can use 0 of 2");
+    sandbox.write("tooldef.toml", "[lint]\nclients = ['sdk']");
+    sandbox.run(["lint", "t.json"]).exits(0);
+    sandbox
+        .run(["lint", "t.json", "--client", "cursor"])
+        .exits(1)
+        .never_says("sdk");
+}
+
+#[test]
+fn a_misspelt_name_is_an_error_with_a_suggestion() {
+    let sandbox = with_tools([nullable("x")]);
+    sandbox
+        .run(["lint", "t.json", "--client", "gemeni"])
+        .exits(2)
+        .says("gemini");
+    sandbox
+        .run(["explain", "type-lists"])
+        .exits(2)
+        .says("did you mean `type-list`");
+    for (setting, meant) in [
+        ("allow = ['typelist']", "`type-list`"),
+        ("clients = ['cursr']", "`cursor`"),
+    ] {
+        sandbox.write("tooldef.toml", format!("[lint]\n{setting}"));
+        sandbox
+            .run(["lint", "t.json"])
+            .exits(2)
+            .says("tooldef.toml")
+            .says(meant);
+    }
+}
+
+#[test]
+fn repeats_are_grouped_unless_all_are_asked_for() {
+    let varied = |n| json!({"name": format!("v{n}"), "inputSchema": {"type": "object", "properties": {format!("p{n}"): {"type": "array"}}}});
+    let sandbox = with_tools(
+        (0..60)
+            .map(|n| nullable(&format!("t{n}")))
+            .chain((0..58).map(varied)),
+    );
+    let short = sandbox
+        .run(["lint", "t.json"])
+        .exits(1)
+        .says("in t0, t1, t2 and 57 more")
+        .says("and 53 more in 53 tools");
+    assert!(short.stdout.lines().count() < 30, "{short}");
+    short
+        .says("cursor  can use 58 of 118")
+        .says("openai  can use 0 of 118");
+    sandbox
+        .run(["lint", "t.json", "--verbose"])
+        .says("t59")
+        .says("/p57 in v57");
+}
+
+#[test]
+fn annotations_name_the_file_the_pointer_and_the_fix() {
+    let run = with_tools([tool("w", json!({})), nullable("e")])
+        .run(["lint", "t.json", "--format", "github"])
+        .exits(1);
+    let lines: Vec<_> = run.stdout.lines().collect();
+    assert!(lines[0].starts_with("::error file=t.json,"), "{run}");
+    assert!(
+        lines[0].contains("title=type-list in e::e /inputSchema/properties/a/type: "),
+        "{run}"
+    );
+    assert!(
+        lines[0].contains("%0Afix: ") && lines[1].starts_with("::warning "),
+        "{run}"
+    );
+}
+
+#[test]
+fn a_servers_text_cannot_reach_the_terminal_or_the_runner() {
+    let hostile = "\u{1b}[2J\n::notice::x\r##[error]\u{202e}";
+    let argument = json!({"type": hostile, "pattern": format!("\\{hostile}"), "required": [hostile], "$ref": hostile});
+    let schema = json!({"$schema": hostile, "type": "object", "properties": {hostile: argument}});
+    let sandbox =
+        with_tools([json!({"name": hostile, "inputSchema": schema, "outputSchema": schema})]);
+    for format in ["text", "json", "github"] {
+        let run = sandbox
+            .run(["lint", "t.json", "--client", "all", "--format", format])
+            .exits(1);
+        assert!(
+            !run.stdout
+                .lines()
+                .any(|line| line.trim_start().starts_with("::notice")),
+            "{run}"
+        );
+        run.never_says("\u{1b}")
+            .never_says("\r")
+            .never_says("##[")
+            .never_says("\u{202e}");
+    }
+}
