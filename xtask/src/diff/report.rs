@@ -1,7 +1,7 @@
 //! Writes changes for people and for GitHub Actions.
 
-use super::{Change, Verdict, words};
-use crate::output::{Annotation, Level, count, paint, safe, style};
+use super::{Change, Verdict};
+use crate::output::{Annotation, Level, clip, count, paint, safe, style};
 use crate::source::ToolList;
 use std::fmt::Write;
 
@@ -102,10 +102,7 @@ fn details(change: &Change) -> impl Iterator<Item = String> {
             true => "a result that old clients refuse",
             false => "arguments that are now refused",
         };
-        format!(
-            "{role}: {}",
-            words::clip(&witness.to_string(), WITNESS_SHOWN)
-        )
+        format!("{role}: {}", clip(&witness.to_string(), WITNESS_SHOWN))
     });
     at.into_iter().chain(witness)
 }

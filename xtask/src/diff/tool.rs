@@ -43,7 +43,7 @@ pub(super) fn compare(old: &Value, new: &Value) -> Vec<Change> {
     for field in words::names(old, new) {
         let at = pointer::join("", field);
         let values = [old.get(field), new.get(field)];
-        if values[0] == values[1] {
+        if words::are_same(values) {
             continue;
         }
         let found = match Side::BOTH.into_iter().find(|side| side.field() == field) {

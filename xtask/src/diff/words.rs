@@ -1,5 +1,7 @@
 //! How messages quote values, and say that one changed.
 
+use crate::output::clip;
+use jsonschema::json::cmp::equal;
 use serde_json::Value;
 use tooldef::__private::pointer;
 
@@ -11,14 +13,6 @@ const CONTEXT: usize = 16;
 
 /// The members of a list that a message shows.
 const LISTED: usize = 6;
-
-/// `text`, cut after `length` characters.
-pub(super) fn clip(text: &str, length: usize) -> String {
-    match text.char_indices().nth(length) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
 
 pub(super) fn quote(value: &Value) -> String {
     match value {
@@ -72,7 +66,7 @@ fn differing_parts(old: &str, new: &str) -> [String; 2] {
         .take_while(|(a, b)| a == b)
         .count();
     let (start, end) = (start.saturating_sub(CONTEXT), end.saturating_sub(CONTEXT));
-    let mark = |cut: usize| if cut > 0 { "…" } else { "" };
+    let mark = |cut: usize| if cut > 0 { "..." } else { "" };
     texts.map(|text| {
         format!(
             "{}{}{}",
@@ -81,6 +75,14 @@ fn differing_parts(old: &str, new: &str) -> [String; 2] {
             mark(end)
         )
     })
+}
+
+/// Whether both are missing or equal. A snapshot writes `1.0` as `1`, so that is no difference.
+pub(super) fn are_same(values: [Option<&Value>; 2]) -> bool {
+    match values {
+        [Some(old), Some(new)] => equal(old, new),
+        [old, new] => old == new,
+    }
 }
 
 /// A member that differs between two documents.
@@ -107,7 +109,7 @@ pub(super) fn differences<'a>(
             };
             names(old, new).flat_map(inner).collect()
         }
-        [old, new] if old == new => Vec::new(),
+        _ if are_same(values) => Vec::new(),
         _ => vec![Difference {
             pointer: at.to_owned(),
             name,

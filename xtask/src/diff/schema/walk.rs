@@ -6,7 +6,7 @@ use super::place::{Node, Place, Variant};
 use super::{NEW, OLD, source_and_target};
 use crate::diff::logic::{Document, Form, Kind, MAX_DEPTH, Term, Terms};
 use crate::diff::solve::Solver;
-use crate::diff::words;
+use crate::output::clip;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -183,7 +183,7 @@ impl Scope {
         };
         let part = if part.is_empty() { "\"\"" } else { part };
         Self {
-            path: words::clip(&format!("{}{dot}{part}", self.path), PATH_SHOWN).into(),
+            path: clip(&format!("{}{dot}{part}", self.path), PATH_SHOWN).into(),
             ..self.clone()
         }
     }

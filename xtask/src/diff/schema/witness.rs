@@ -6,18 +6,22 @@ use crate::diff::solve::pattern_options;
 use jsonschema::Validator;
 use jsonschema::error::ValidationErrorKind;
 use serde_json::Value;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use tooldef::__private::walk::{self, Judges, Slot};
 use tooldef::convert::Side;
 
-/// The validator cannot be interrupted, so it gets no value that may take it more steps than this.
-const MAX_STEPS: usize = 5_000_000;
+/// The validator cannot be interrupted, so it gets no value that may take it more steps than these, and a share for
+/// each schema in the document.
+const BASE_STEPS: usize = 1_000_000;
+const STEPS_PER_SCHEMA: usize = 100;
 
 pub(super) struct Validators<'v, 'a> {
     documents: &'v [Document<'a>; 2],
     side: Side,
     /// For each version: without `format` enforced and, if it has one, with.
     built: [OnceCell<Option<Vec<Validator>>>; 2],
+    /// Whether a value has met the limit. The next would most likely too, and finding out is slow.
+    has_given_up: Cell<bool>,
 }
 
 impl<'v, 'a> Validators<'v, 'a> {
@@ -26,6 +30,7 @@ impl<'v, 'a> Validators<'v, 'a> {
             documents,
             side,
             built: Default::default(),
+            has_given_up: Cell::new(false),
         }
     }
 
@@ -36,8 +41,13 @@ impl<'v, 'a> Validators<'v, 'a> {
             if !document.is_understood {
                 return Err(Doubt::Dialect);
             }
-            let mut steps = MAX_STEPS;
-            count_steps(document, document.root, value, 0, &mut steps).ok_or(Doubt::Limit)?;
+            let mut steps = BASE_STEPS + STEPS_PER_SCHEMA * document.size();
+            if self.has_given_up.get()
+                || count_steps(document, document.root, value, 0, &mut steps).is_none()
+            {
+                self.has_given_up.set(true);
+                return Err(Doubt::Limit);
+            }
             for validator in self.built[version]
                 .get_or_init(|| build(document))
                 .as_ref()
