@@ -1,1 +1,82 @@
 //! Relays a stdio server, rewriting its tool lists.
+
+mod framing;
+mod pump;
+mod rewrite;
+mod scan;
+mod supervise;
+#[cfg(unix)]
+mod unix;
+mod verbatim;
+
+use crate::error::Error;
+use crate::limits;
+use crate::process::Tree;
+use framing::Replies;
+use pump::Traffic;
+use rewrite::Converter;
+use std::io;
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
+use std::sync::{Arc, mpsc};
+use std::thread::Builder;
+use supervise::{Event, supervise};
+use tooldef::convert::Options;
+
+/// Room for converting the deepest schema that is allowed. Only what is used takes memory.
+const CONVERSION_STACK_BYTES: usize = 16 << 20;
+
+/// Runs `server` behind this process's stdin and stdout, and ends as it ends.
+pub(crate) fn run(mut server: Command, options: Options) -> Result<ExitCode, Error> {
+    #[cfg(unix)]
+    let signals = unix::catch().map_err(failure)?;
+    let mut tree = Tree::spawn(server.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+    #[cfg(unix)]
+    let guard = unix::guard(&tree);
+    let (Some(input), Some(output)) = (tree.child.stdin.take(), tree.child.stdout.take()) else {
+        return Err(failure(io::ErrorKind::BrokenPipe.into()));
+    };
+    let traffic = Arc::new(Traffic::default());
+    let (sender, events) = mpsc::channel();
+
+    // No thread is joined: each may be blocked on a peer when the server has gone.
+    #[cfg(unix)]
+    {
+        let (group, sender) = (tree.group(), sender.clone());
+        let forward = move || unix::forward(signals, group, &sender);
+        Builder::new().spawn(forward).map_err(failure)?;
+    }
+    let (shared, ended) = (traffic.clone(), sender.clone());
+    let requests = move || {
+        pump::requests(io::stdin().lock(), input, &shared);
+        ended.send(Event::InputEnded)
+    };
+    Builder::new().spawn(requests).map_err(failure)?;
+    let shared = traffic.clone();
+    let replies = move || {
+        let replies = Replies::new(Converter::new(options), limits::MESSAGE_BYTES);
+        pump::replies(output, io::stdout().lock(), replies, &shared);
+        sender.send(Event::OutputEnded)
+    };
+    Builder::new()
+        .stack_size(CONVERSION_STACK_BYTES)
+        .spawn(replies)
+        .map_err(failure)?;
+
+    let status = supervise(tree, &events, &traffic).map_err(failure)?;
+    #[cfg(unix)]
+    drop(guard);
+    Ok(pass_on(status))
+}
+
+fn failure(error: io::Error) -> Error {
+    Error::new(format!("cannot relay the server: {error}"))
+}
+
+fn pass_on(status: ExitStatus) -> ExitCode {
+    let code = status.code();
+    #[cfg(unix)]
+    let code = code.or_else(|| unix::pass_on_signal(status));
+    let code = code.unwrap_or(1);
+    // Windows has wider codes than `ExitCode` can be made of.
+    u8::try_from(code).map_or_else(|_| std::process::exit(code), ExitCode::from)
+}
