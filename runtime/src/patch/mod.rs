@@ -12,7 +12,7 @@ use crate::convert::{Dialect, Label, Options};
 ///
 /// ```no_run
 /// use rmcp::ServiceExt;
-/// use tooldef::patch::Patched;
+/// use tooldef::Patched;
 /// # struct MyServer;
 /// # impl rmcp::ServerHandler for MyServer {}
 ///

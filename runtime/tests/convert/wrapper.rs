@@ -15,8 +15,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex};
+use tooldef::Patched;
 use tooldef::convert::{Dialect, Label};
-use tooldef::patch::Patched;
 
 type Connection = RunningService<RoleClient, ()>;
 

@@ -66,7 +66,10 @@ fn parse_draft(word: &str) -> Result<Dialect, &'static str> {
 pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let mut tools = args.source.read_one()?.tools;
     let options = args.conversion.options();
-    let mut report = Report::default();
+    let mut report = Report {
+        has_flags: options != Options::default(),
+        ..Report::default()
+    };
     for (index, tool) in tools.iter_mut().enumerate() {
         let outcome = convert::convert_tool(tool, &options);
         match tool["name"].as_str() {
@@ -88,6 +91,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
 #[derive(Default)]
 struct Report {
     text: String,
+    /// Whether the conversion's flags were given, which the proxy then needs too.
+    has_flags: bool,
     tools: usize,
     changed: usize,
     failed: usize,
@@ -174,16 +179,25 @@ impl Report {
                 "correct {tools} on the server, at the places above. What cannot be converted stays as it was."
             );
         }
+        if self.tools == 0 {
+            return "the list is empty, so it shows nothing. Check that this is the right server."
+                .to_owned();
+        }
         if self.changed == 0 {
             return "nothing to patch. If the server ran with its workaround off, delete the workaround.".to_owned();
         }
+        let flags = if self.has_flags {
+            ", with these flags before the `--`"
+        } else {
+            ""
+        };
         let list = if check {
             "what `tooldef migrate` prints"
         } else {
             "this output"
         };
         format!(
-            "put `tooldef proxy --` before the server's command in the client's settings, or serve {list} as the tool list."
+            "put `tooldef proxy --` before a stdio server's command{flags}, or serve {list} as the tool list."
         )
     }
 }

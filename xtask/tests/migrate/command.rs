@@ -174,3 +174,14 @@ fn a_servers_text_cannot_forge_the_report() {
     assert!(!run.stderr.contains('\u{1b}'));
     assert_eq!(run.json()["tools"][0]["name"], name);
 }
+
+#[test]
+fn the_next_step_fits_the_flags_and_an_empty_list() {
+    let tools = [tool("a", DRAFT_07, json!({}))];
+    migrate(&[], &tools).never_says("these flags");
+    migrate(&["--portable"], &tools).says("with these flags");
+    migrate(&["--check"], &[])
+        .exits(0)
+        .says("the list is empty")
+        .never_says("delete");
+}
