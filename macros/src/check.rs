@@ -152,11 +152,7 @@ fn check_functions(model: &Model<'_>, errors: &Errors) {
 fn check_patterns(schemars: &Schemars, errors: &Errors) {
     for literal in &schemars.patterns {
         if let Some(fault) = pattern::faults(&literal.value()).first() {
-            errors.refuse(
-                literal,
-                format_args!("this pattern is not portable: {}", fault.message),
-                &fault.fix,
-            );
+            errors.refuse(literal, &fault.message, &fault.fix);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A value that travels as a string.
 
 use crate::Portable;
-use crate::shape::{Link, Shape};
+use crate::shape::{Link, parsed};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::any::TypeId;
@@ -95,6 +95,6 @@ impl<T: 'static> JsonSchema for AsString<T> {
     }
 }
 
-impl<T> Portable for AsString<T> {
-    const __LINK: Link = Link::new(&Shape::String, "AsString", &[]);
+impl<T: FromStr<Err: Display>> Portable for AsString<T> {
+    const __LINK: Link = Link::new(&parsed::<Self>(false), "AsString", &[]);
 }

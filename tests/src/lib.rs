@@ -4,3 +4,42 @@ pub mod generate;
 pub mod programs;
 pub mod shapes;
 pub mod wire;
+
+/// A handler for `$tool`, and a `main` that starts its server. A refusal must add no error of its own here.
+#[macro_export]
+macro_rules! serve {
+    ($tool:ty) => {
+        impl tooldef::Handler for $tool {
+            type Output = ();
+
+            async fn call(self, _: &(), _: tooldef::CallContext) -> Result<(), tooldef::ToolError> {
+                Ok(())
+            }
+        }
+
+        pub fn main() {
+            tooldef::Server::new((), tooldef::tools![$tool])
+                .definitions()
+                .unwrap();
+        }
+    };
+}
+
+/// The names that each compile-time case uses.
+pub mod prelude {
+    pub use crate::serve;
+    pub use schemars::JsonSchema;
+    pub use serde::{Deserialize, Serialize};
+    pub use tooldef::prelude::*;
+}
+
+/// A type of another crate, for the refusals that must hold across crates.
+#[derive(tooldef::Portable, serde::Deserialize, schemars::JsonSchema)]
+#[serde(tag = "by")]
+pub enum Selector<T> {
+    /// By key.
+    Key {
+        /// The key.
+        key: T,
+    },
+}

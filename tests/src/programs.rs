@@ -1,8 +1,8 @@
 //! Finds the workspace's files and programs.
 
 use serde_json::Value;
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+
+use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -36,22 +36,23 @@ pub fn cargo() -> Command {
     cargo
 }
 
-/// A program of the workspace, freshly built. Cargo tells a test only of its own package's.
-pub fn program(name: &str) -> &'static Path {
-    static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+/// Cargo's report of each artifact of the workspace, freshly built. It tells a test only of its own package's programs.
+fn artifacts(name: &str) -> impl Iterator<Item = &'static Value> {
+    static BUILT: LazyLock<Vec<Value>> = LazyLock::new(|| {
         let mut build = cargo();
-        // With the tests selected too, the features are those of `cargo test --workspace`, and nothing is built twice.
         build
             .args([
                 "build",
                 "--workspace",
+                "--bins",
                 "--message-format=json-render-diagnostics",
             ])
             .current_dir(root());
-        build.args(if cfg!(debug_assertions) {
-            ["--bins", "--test=runtime"]
+        // With a test selected too, the features are those of `cargo test --workspace`, and nothing is built twice.
+        build.arg(if cfg!(debug_assertions) {
+            "--test=runtime"
         } else {
-            ["--bins", "--release"]
+            "--release"
         });
         let output = build.output().expect("cargo runs");
         assert!(
@@ -59,18 +60,48 @@ pub fn program(name: &str) -> &'static Path {
             "{}",
             String::from_utf8_lossy(&output.stderr)
         );
-        let messages = serde_json::Deserializer::from_slice(&output.stdout)
-            .into_iter::<Value>()
-            .flatten();
-        let programs = messages.filter(|message| message["profile"]["test"] == false);
-        programs
-            .filter_map(|message| {
-                Some((
-                    message["target"]["name"].as_str()?.to_owned(),
-                    message["executable"].as_str()?.into(),
-                ))
-            })
+        serde_json::Deserializer::from_slice(&output.stdout)
+            .into_iter()
+            .flatten()
             .collect()
     });
-    &BUILT[name]
+    BUILT.iter().filter(move |artifact| {
+        artifact["target"]["name"] == name && artifact["profile"]["test"] == false
+    })
+}
+
+/// A program of the workspace.
+pub fn program(name: &str) -> &'static Path {
+    Path::new(
+        artifacts(name)
+            .find_map(|artifact| artifact["executable"].as_str())
+            .expect("a program of that name"),
+    )
+}
+
+/// A compiled library that the workspace uses.
+pub fn library(name: &str) -> &'static Path {
+    let files = artifacts(name)
+        .filter_map(|artifact| artifact["filenames"].as_array())
+        .flatten();
+    Path::new(
+        files
+            .filter_map(Value::as_str)
+            .find(|file| file.ends_with(".rmeta"))
+            .expect("a library of that name"),
+    )
+}
+
+/// A memory figure of a process on Linux, such as `VmRSS` or `VmHWM`, in KiB.
+pub fn resident_kib(process: u32, figure: &str) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status"))
+        .expect("a running process on Linux");
+    let line = status
+        .lines()
+        .find(|line| line.starts_with(figure))
+        .expect("the figure");
+    line.split_whitespace()
+        .nth(1)
+        .and_then(|kib| kib.parse().ok())
+        .expect("a number")
 }

@@ -13,7 +13,8 @@ pub(crate) struct Schemars {
     pub(crate) schema_with: bool,
     pub(crate) skip: bool,
     pub(crate) inline: bool,
-    pub(crate) documented: bool,
+    /// The first line of the doc comment, as schemars trims it.
+    pub(crate) summary: Option<String>,
     pub(crate) extensions: Vec<(LitStr, TokenStream)>,
     /// The patterns that are spelt out.
     pub(crate) patterns: Vec<LitStr>,
@@ -31,8 +32,23 @@ pub(crate) struct Range {
 
 impl Schemars {
     pub(crate) fn parse(attrs: &[Attribute]) -> Self {
+        let docs = named(attrs, "doc")
+            .filter_map(|attr| literal(&attr.meta.require_name_value().ok()?.value));
+        let summary = docs
+            .filter_map(|doc| {
+                Some(
+                    doc.value()
+                        .trim()
+                        .trim_start_matches('#')
+                        .lines()
+                        .next()?
+                        .trim()
+                        .to_owned(),
+                )
+            })
+            .next();
         let mut parsed = Self {
-            documented: named(attrs, "doc").next().is_some(),
+            summary,
             ..Self::default()
         };
         for name in ["schemars", "validate", "garde"] {
@@ -62,7 +78,7 @@ impl Schemars {
             ("schema_with", _) => self.schema_with = true,
             ("skip", _) => self.skip = true,
             ("inline", _) => self.inline = true,
-            ("description", _) => self.documented = true,
+
             ("extend", Meta::List(list)) => {
                 for (keyword, value) in list.parse_args_with(json_members).unwrap_or_default() {
                     if keyword.value() == "pattern" {

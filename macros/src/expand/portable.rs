@@ -178,7 +178,13 @@ impl<'a> Expander<'a> {
         let settings = settings([
             ("generic", flag(self.generic)),
             ("recursive", flag(portable.recursive.is_some())),
-            ("documented", flag(schemars.documented)),
+            (
+                "summary",
+                schemars
+                    .summary
+                    .as_ref()
+                    .map(|line| quote!(::core::option::Option::Some(#line))),
+            ),
             ("deny_unknown_fields", flag(serde.deny_unknown_fields())),
             ("from", converted(&self.model.from, "read as")),
             ("into", converted(&self.model.into, "written as")),

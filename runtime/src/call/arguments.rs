@@ -14,7 +14,7 @@ pub(super) fn read<T: DeserializeOwned>(
     tolerant: bool,
 ) -> Result<T, Vec<Fault>> {
     // Nearly every call is right as it comes, and pays for one validation and nothing else.
-    if !contract.has_groups
+    if !contract.needs_care
         && contract.validator.is_valid(&arguments)
         && let Ok(handler) = T::deserialize(for_serde(contract, &arguments))
     {
@@ -37,7 +37,7 @@ fn for_serde<'a>(contract: &Contract, arguments: &'a Value) -> &'a Value {
 fn check(contract: &Contract, arguments: &mut Value, tolerant: bool) -> Result<(), Vec<Fault>> {
     let mut faults = repair::repair(contract, arguments, tolerant);
     if faults.is_empty() && contract.validator.is_valid(arguments) {
-        if contract.has_groups {
+        if contract.needs_care {
             faults = probe::find(contract, arguments);
         }
     } else {

@@ -135,7 +135,8 @@ impl<'a> Repairer<'a> {
                 }
             }
             Value::Object(members) => {
-                if self.tolerant {
+                // In an open object serde reads an alias whatever the setting, so its value must meet the constraints.
+                if self.tolerant || schema["additionalProperties"] != false {
                     self.rename_and_drop_nulls(schema, members);
                 }
                 for (name, member) in members {
@@ -158,7 +159,8 @@ impl<'a> Repairer<'a> {
     fn rename_and_drop_nulls(&mut self, schema: &Value, members: &mut Map<String, Value>) {
         for (name, property) in read::properties(schema) {
             let is_absent = |value: &Value| {
-                value.is_null()
+                self.tolerant
+                    && value.is_null()
                     && !read::admits_null(&self.contract.schema, property)
                     && read::required(schema).all(|needed| needed != name)
             };

@@ -195,21 +195,8 @@ impl Annotator<'_> {
             (Some(wire), _) => self.value(wire.link, schema, place),
             (None, Body::Opaque) => {}
             (None, Body::Fields(fields)) => {
-                // schemars hands a struct without a description that of a struct flattened into it.
-                if !named.documented
-                    && !place.flattened
-                    && fields.list.iter().any(|field| field.flatten)
-                {
-                    let inherited = |field: &Field| matches!(field.link.innermost().forced(), Shape::Named(inner) if inner.documented);
-                    if place.pointer.is_empty()
-                        && fields
-                            .list
-                            .iter()
-                            .any(|field| field.flatten && inherited(field))
-                    {
-                        marks::take(schema, "description");
-                        marks::take(schema, "title");
-                    }
+                if named.summary.is_none() {
+                    drop_inherited_docs(fields, schema);
                 }
                 self.fields(fields, schema, place);
             }
@@ -434,6 +421,25 @@ impl Annotator<'_> {
 
 fn property<'a>(object: &'a mut Value, name: &str) -> Option<&'a mut Value> {
     object.get_mut("properties")?.get_mut(name)
+}
+
+/// schemars hands a struct without docs those of a type flattened into it, which describe something else.
+fn drop_inherited_docs(fields: &Fields, schema: &mut Value) {
+    for field in fields.list.iter().filter(|field| field.flatten) {
+        if let Shape::Named(Named {
+            summary: Some(summary),
+            ..
+        }) = field.link.force().innermost().forced()
+            && ["title", "description"].iter().any(|keyword| {
+                schema[keyword]
+                    .as_str()
+                    .is_some_and(|text| text.starts_with(summary))
+            })
+        {
+            marks::take(schema, "title");
+            marks::take(schema, "description");
+        }
+    }
 }
 
 /// The names without which serde cannot read these fields.

@@ -77,6 +77,9 @@ pub(super) fn build(source: Source, side: Side) -> Result<Built, Vec<Problem>> {
     let mut advertised = schema.clone();
     walk::rewrite(&mut advertised, &mut publish);
     walk::rewrite(&mut schema, &mut enforce);
+    if schema.get("$defs").is_some() {
+        walk::rewrite(&mut schema, &mut test_tags_first);
+    }
     verify::schema(&advertised, may_recurse, &mut problems);
     if problems.is_empty() {
         Ok(Built {
@@ -187,5 +190,24 @@ fn enforce(schema: &mut Value) {
     let needs: serde_json::Map<_, _> = needs.collect();
     if !needs.is_empty() {
         set(schema, "dependentRequired", needs);
+    }
+}
+
+/// Keeps the validator out of a variant whose tag is wrong. In a recursive enum, two variants with a field in common
+/// would otherwise double its work at each level.
+fn test_tags_first(schema: &mut Value) {
+    for branch in schema
+        .get_mut("anyOf")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+    {
+        let tags: serde_json::Map<_, _> = read::tags(branch)
+            .map(|(name, tag)| (name.to_owned(), json!({ "const": tag })))
+            .collect();
+        if !tags.is_empty() {
+            let names: Vec<_> = tags.keys().collect();
+            *branch = json!({"if": {"type": "object", "required": names, "properties": tags}, "then": branch.take(), "else": false});
+        }
     }
 }

@@ -22,7 +22,7 @@ pub(crate) const NEVER_NULL: &str = "tooldef:neverNull";
 pub(crate) const FORMAT_HOLDS: &str = "tooldef:formatHolds";
 /// The number is an `f32`.
 pub(crate) const F32: &str = "tooldef:f32";
-/// The union here is a Rust enum's.
+/// The union here is a Rust enum's, whose variants have these names, in order.
 pub(crate) const ENUM: &str = "tooldef:enum";
 /// Lines to append to the description.
 pub(crate) const NOTES: &str = "tooldef:notes";

@@ -21,6 +21,7 @@ pub(crate) use error::Problem;
 pub(crate) use scalars::widen;
 
 use crate::convert::{Label, Side};
+use crate::schema::{read, walk};
 use crate::shape::{Link, Probe};
 use jsonschema::Validator;
 use rmcp::model::Tool;
@@ -44,8 +45,9 @@ pub(crate) struct Contract {
     pub(crate) schema: Value,
     pub(crate) validator: Validator,
     pub(crate) probes: Vec<Probe>,
-    /// Whether serde could drop a flattened `Option` without a word.
-    pub(crate) has_groups: bool,
+    /// Whether serde could misread a valid value without a word: by dropping a flattened `Option`, or by taking an
+    /// alias that the schema saw as a member of a flattened map.
+    pub(crate) needs_care: bool,
     pub(crate) wrapped: bool,
     /// The validators of union branches, by address in `schema`, built when an argument first needs one.
     branches: Mutex<BTreeMap<usize, Option<Arc<Validator>>>>,
@@ -155,9 +157,14 @@ impl Contract {
             );
             place(vec![problem])
         })?;
-        let mut has_groups = false;
-        crate::schema::walk::visit(&schema, |node| {
-            has_groups |= node.schema.get(marks::GROUPS).is_some()
+        let mut needs_care = false;
+        walk::visit(&schema, |node| {
+            let has_aliases = || {
+                read::properties(node.schema)
+                    .any(|(_, property)| property.get(marks::ALIASES).is_some())
+            };
+            needs_care |= node.schema.get(marks::GROUPS).is_some()
+                || (node.schema["additionalProperties"] != false && has_aliases());
         });
         let mut advertised = std::mem::take(marks::keywords(&mut advertised));
         Label::default().apply(&mut advertised, side);
@@ -167,7 +174,7 @@ impl Contract {
                 schema,
                 validator,
                 probes,
-                has_groups,
+                needs_care,
                 wrapped,
                 branches: Mutex::default(),
             },

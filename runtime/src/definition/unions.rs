@@ -45,10 +45,10 @@ pub(super) fn separate(schema: &mut Value) {
 
 /// Normalises the union of one schema, after those inside it.
 pub(super) fn normalise(schema: &mut Value) {
-    let is_enum = take(schema, marks::ENUM).is_some();
+    let variants = take(schema, marks::ENUM);
     if schema["oneOf"]
         .as_array()
-        .is_some_and(|branches| is_enum || are_disjoint(branches))
+        .is_some_and(|branches| variants.is_some() || are_disjoint(branches))
         && let Some(branches) = take(schema, "oneOf")
     {
         set(schema, "anyOf", branches);
@@ -63,6 +63,19 @@ pub(super) fn normalise(schema: &mut Value) {
                 .flat_map(splice)
                 .collect(),
         );
+        // schemars puts the variants without docs first.
+        let order: Vec<_> = variants.iter().flat_map(read::strings).collect();
+        for names in branches
+            .iter_mut()
+            .filter_map(|branch| branch.get_mut("enum")?.as_array_mut())
+        {
+            names.sort_by_cached_key(|name| {
+                order
+                    .iter()
+                    .position(|variant| name == variant)
+                    .unwrap_or(usize::MAX)
+            });
+        }
     }
     collapse(schema);
 }

@@ -53,7 +53,13 @@ pub(super) fn claim<'a>(
     };
     let holder = search(schema, String::new(), &fits)?;
     let holder = schema.pointer_mut(&holder)?;
-    set(holder, marks::ENUM, true);
+    set(
+        holder,
+        marks::ENUM,
+        list.iter()
+            .filter_map(|variant| variant.names.on(side))
+            .collect::<Value>(),
+    );
     let keyword = if holder.get("anyOf").is_some() {
         "anyOf"
     } else {

@@ -64,11 +64,7 @@ pub(super) fn schema(root: &Value, may_recurse: bool, problems: &mut Vec<Problem
             .chain(keyed)
         {
             if let Some(fault) = pattern::faults(text).first() {
-                report(
-                    keyword,
-                    format!("the pattern `{text}` is not portable: {}", fault.message),
-                    &fault.fix,
-                );
+                report(keyword, fault.message.clone(), &fault.fix);
             }
         }
         if let Some((min, max)) = empty_range(node.schema) {

@@ -70,7 +70,7 @@ pub(crate) fn tags(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
     })
 }
 
-/// What `schema` stands for, behind local references and unions of one branch.
+/// What `schema` stands for, behind local references, unions of one branch, and an `if` that must hold.
 pub(crate) fn resolve<'a>(root: &'a Value, mut schema: &'a Value) -> &'a Value {
     // A longer chain is a cycle.
     for _ in 0..32 {
@@ -79,6 +79,9 @@ pub(crate) fn resolve<'a>(root: &'a Value, mut schema: &'a Value) -> &'a Value {
             .and_then(|reference| pointer::resolve(root, reference));
         schema = match (target, branches(schema)) {
             (Some(target), _) => target,
+            (None, None) if schema["else"] == false && schema.get("type").is_none() => {
+                &schema["then"]
+            }
             (None, Some([only])) if schema.get("type").is_none() => only,
             _ => break,
         };

@@ -2,6 +2,11 @@
 
 use super::{ServeError, Server};
 use crate::DefinitionError;
+use axum::Router;
+use axum::extract::Request;
+use axum::http::{Method, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::Response;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use std::net::SocketAddr;
@@ -15,7 +20,7 @@ const PATH: &str = "/mcp";
 pub struct HttpServer {
     listener: TcpListener,
     address: SocketAddr,
-    router: axum::Router,
+    router: Router,
 }
 
 impl<S: Send + Sync + 'static> Server<S> {
@@ -54,7 +59,7 @@ impl<S: Send + Sync + 'static> Server<S> {
             host.trim_matches(['[', ']']).to_owned(),
             address.ip().to_string(),
         ]);
-        let router = axum::Router::new().nest_service(PATH, self.http_service_with(config)?);
+        let router = Router::new().nest_service(PATH, self.http_service_with(config)?);
         Ok(HttpServer {
             listener,
             address,
@@ -62,14 +67,12 @@ impl<S: Send + Sync + 'static> Server<S> {
         })
     }
 
-    /// A tower service for `axum::Router::nest_service`, which answers requests that name loopback in `Host`.
+    /// A service for `axum::Router::nest_service`, which answers requests that name loopback in `Host`.
     ///
     /// # Errors
     ///
     /// If clients could not use a tool.
-    pub fn http_service(
-        self,
-    ) -> Result<StreamableHttpService<Self, LocalSessionManager>, DefinitionError> {
+    pub fn http_service(self) -> Result<Router, DefinitionError> {
         self.http_service_with(loopback_config())
     }
 
@@ -81,14 +84,27 @@ impl<S: Send + Sync + 'static> Server<S> {
     pub fn http_service_with(
         self,
         config: StreamableHttpServerConfig,
-    ) -> Result<StreamableHttpService<Self, LocalSessionManager>, DefinitionError> {
+    ) -> Result<Router, DefinitionError> {
         self.shared.verdict.clone()?;
-        Ok(StreamableHttpService::new(
+        let service = StreamableHttpService::new(
             move || Ok(self.clone()),
-            Default::default(),
+            LocalSessionManager::default().into(),
             config,
-        ))
+        );
+        Ok(Router::new()
+            .fallback_service(service)
+            .layer(middleware::from_fn(confirm_deletion)))
     }
+}
+
+/// rmcp answers the end of a session with 202, which the Python client logs as a failure.
+async fn confirm_deletion(request: Request, next: Next) -> Response {
+    let is_deletion = request.method() == Method::DELETE;
+    let mut response = next.run(request).await;
+    if is_deletion && response.status() == StatusCode::ACCEPTED {
+        *response.status_mut() = StatusCode::NO_CONTENT;
+    }
+    response
 }
 
 /// rmcp checks `Host` by default but not `Origin`, which the specification requires against DNS rebinding.

@@ -15,6 +15,7 @@ pub use cycle::Cycle;
 pub use link::Link;
 pub use maybe::{Maybe, Otherwise};
 pub use portable::Portable;
+pub(crate) use portable::parsed;
 pub use refusal::Refusal;
 pub use refuse::{
     check_arguments, check_field, check_names, check_range, check_root, check_written,
@@ -60,8 +61,8 @@ pub struct Named {
     /// The compile-time checks of a generic type run where it is used, as only there are its parameters known.
     pub generic: bool,
     pub recursive: bool,
-    /// Whether it has a description of its own.
-    pub documented: bool,
+    /// The first line of its doc comment.
+    pub summary: Option<&'static str>,
     pub deny_unknown_fields: bool,
     pub body: Body,
     /// The type that serde reads in its place.
@@ -224,7 +225,7 @@ impl Named {
             name,
             generic: false,
             recursive: false,
-            documented: false,
+            summary: None,
             deny_unknown_fields: false,
             body,
             from: None,

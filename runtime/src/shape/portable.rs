@@ -28,7 +28,6 @@ pub trait Portable {
 /// `[parameters] types => shape`. The parameters before the semicolon are the ones on the wire.
 macro_rules! portable {
     ($([$($wire:ident),* $(; $($rest:tt)*)?] $ty:ty => $shape:expr;)*) => {$(
-        #[diagnostic::do_not_recommend]
         impl<$($wire: Portable,)* $($($rest)*)?> Portable for $ty {
             const __LINK: Link = Link::new(&$shape, stringify!($ty), &[$($wire::__LINK),*]);
         }
@@ -37,7 +36,7 @@ macro_rules! portable {
 pub(super) use portable;
 
 /// The shape of a string that `T` parses.
-pub(super) const fn parsed<T: serde::de::DeserializeOwned>(format_holds: bool) -> Shape {
+pub(crate) const fn parsed<T: serde::de::DeserializeOwned>(format_holds: bool) -> Shape {
     Shape::Parsed {
         probe: probe::<T>,
         format_holds,
@@ -129,7 +128,6 @@ portable! {
 /// Wrappers that serde does not write.
 macro_rules! invisible {
     ($($ty:ty $(where T: $bound:path)?),*) => {$(
-        #[diagnostic::do_not_recommend]
         impl<T: Portable + ?Sized $(+ $bound)?> Portable for $ty {
             const __LINK: Link = T::__LINK;
         }
@@ -171,7 +169,8 @@ macro_rules! tuples {
         tuples!($($rest)*);
     };
 }
-tuples!(A B C D E F G H I J K L M N O P);
+// rustc lists these among the types that implement the trait, so their last parameter says otherwise.
+tuples!(A B C D E F G H I J K L M N O Refused);
 
 // The binder delays a bound that would otherwise be an error here, as it names no parameter.
 impl Portable for i128 where for<'a> (): NoWideInteger<i128> {}

@@ -344,7 +344,7 @@ pub const fn check_range(
                 min: low,
                 max: high,
             } if depth == 0 => {
-                advice = "the field's type has no integer in it that JSON carries exactly; correct the range or the type";
+                advice = "it lies outside the field's integer type, or beyond ±(2^53-1); correct the range or the type";
                 min = min.max(*low as f64).max(-MAX_SAFE_INTEGER as f64);
                 max = max.min(*high as f64).min(MAX_SAFE_INTEGER as f64);
                 let rounded = min as i64 as f64;

@@ -19,7 +19,7 @@ pub(super) fn leaf(text: &mut String, value: &Value, position: Position) {
         Value::String(string) if !needs_code(string) && !reads_as_other_type(string) => {
             plain(text, string, position)
         }
-        Value::Number(_) | Value::Bool(_) => drop(write!(text, "{value}")),
+        Value::Number(_) | Value::Bool(_) => _ = write!(text, "{value}"),
         _ => code(text, value),
     }
 }
@@ -49,7 +49,7 @@ fn code(text: &mut String, value: &Value) {
     for c in json(value).chars() {
         match c {
             '`' | '|' | '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
-                drop(write!(text, "\\u{:04x}", u32::from(c)))
+                _ = write!(text, "\\u{:04x}", u32::from(c))
             }
             _ => text.push(c),
         }

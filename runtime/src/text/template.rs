@@ -81,7 +81,7 @@ fn select<'a>(
                 (value[tag] == name).then(|| (variant, &value[content], None))
             }
             Tagging::Untagged => {
-                could_write(&variant.fields, value, None).then_some((variant, value, None))
+                could_write(&variant.fields, value, 2).then_some((variant, value, None))
             }
         }
     });
@@ -91,55 +91,58 @@ fn select<'a>(
     })
 }
 
-/// Whether serde's derive could have written `value` for these fields. A hand-written `Serialize` may differ.
-fn could_write(fields: &Fields, value: &Value, tag: Option<&str>) -> bool {
-    match (fields.style, fields.list, value) {
-        (Style::Unit, ..) => value.is_null() || tag.is_some(),
-        (Style::Newtype, [only], _) => tag.is_some() || is_kind(only, value),
-        (Style::Struct, list, Value::Object(members)) => {
+/// Whether `value` has the members that serde's derive writes for these fields. A hand-written `Serialize` may differ.
+fn has_members(fields: &Fields, value: &Value, tag: Option<&str>) -> bool {
+    match (fields.style, value) {
+        (Style::Unit, _) => value.is_null() || tag.is_some(),
+        (Style::Newtype, _) => true,
+        (Style::Struct, Value::Object(members)) => {
             let is_known = |key: &String| {
                 Some(key.as_str()) == tag || fields.on(Output).any(|(name, _)| name == key)
             };
-            (list.iter().any(|field| field.flatten) || members.keys().all(is_known))
+            let may_lack = |field: &Field| field.flatten || field.omitted != Omitted::Never;
+            (fields.list.iter().any(|field| field.flatten) || members.keys().all(is_known))
                 && fields
                     .on(Output)
-                    .all(|(name, field)| match members.get(name) {
-                        _ if field.flatten => true,
-                        Some(member) => is_kind(field, member),
-                        None => field.omitted != Omitted::Never,
-                    })
+                    .all(|(name, field)| may_lack(field) || members.contains_key(name))
         }
         _ => false,
     }
 }
 
-fn is_kind(field: &Field, value: &Value) -> bool {
-    let mut link = field.link;
-    while let Shape::Option(inner) = link.forced() {
-        if value.is_null() {
-            return true;
-        }
-        link = *inner;
-    }
+/// Whether an untagged variant with these fields could have written `value`, looking `depth` types deep.
+fn could_write(fields: &Fields, value: &Value, depth: usize) -> bool {
+    has_members(fields, value, None)
+        && fields.on(Output).all(|(name, field)| match fields.style {
+            Style::Newtype => is_kind(field.link, value, depth),
+            _ => {
+                field.flatten
+                    || value
+                        .get(name)
+                        .is_none_or(|member| is_kind(field.link, member, depth))
+            }
+        })
+}
+
+fn is_kind(link: Link, value: &Value, depth: usize) -> bool {
     match link.forced() {
         Shape::Null => value.is_null(),
         Shape::Bool => value.is_boolean(),
         Shape::Integer { .. } => value.is_i64(),
         Shape::Float => value.is_number(),
         Shape::String | Shape::Parsed { .. } => value.is_string(),
-        Shape::List(_) => value.is_array(),
+        Shape::Option(inner) => value.is_null() || is_kind(*inner, value, depth),
+        Shape::List(element) => value.as_array().is_some_and(|items| {
+            items
+                .first()
+                .is_none_or(|item| is_kind(*element, item, depth))
+        }),
         Shape::Map { .. } => value.is_object(),
         Shape::Named(Named {
             into: None,
             body: Body::Fields(fields),
             ..
-        }) if fields.style == Style::Struct => {
-            let is_needed = |field: &Field| !field.flatten && field.omitted == Omitted::Never;
-            !value.is_object()
-                || fields
-                    .on(Output)
-                    .all(|(name, field)| !is_needed(field) || value.get(name).is_some())
-        }
+        }) if depth > 0 => could_write(fields, value, depth - 1),
         _ => true,
     }
 }
@@ -147,7 +150,7 @@ fn is_kind(field: &Field, value: &Value) -> bool {
 fn fill(fields: &Fields, value: &Value, tag: Option<&str>) -> Option<String> {
     let pieces = fields
         .template
-        .filter(|_| could_write(fields, value, tag))?;
+        .filter(|_| has_members(fields, value, tag))?;
     let mut text = String::new();
     for piece in pieces {
         let field = match piece {

@@ -1,0 +1,8 @@
+use tooldef_tests::prelude::*;
+
+#[derive(Tool, Deserialize, JsonSchema)]
+struct Args {
+    names: Vec<String>,
+}
+
+serve!(Args);

@@ -1,0 +1,13 @@
+use tooldef_tests::prelude::*;
+
+#[derive(Portable, Deserialize, JsonSchema)]
+struct Filter {
+    open: bool,
+}
+
+#[derive(Tool, Deserialize, JsonSchema)]
+struct Args {
+    filter: Option<Filter>,
+}
+
+serve!(Args);

@@ -1,0 +1,14 @@
+use tooldef_tests::prelude::*;
+
+#[derive(Portable, Deserialize, JsonSchema)]
+struct Tree<T> {
+    value: T,
+    children: Vec<Tree<T>>,
+}
+
+#[derive(Tool, Deserialize, JsonSchema)]
+struct Args {
+    root: Tree<u8>,
+}
+
+serve!(Args);

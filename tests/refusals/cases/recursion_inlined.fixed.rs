@@ -1,0 +1,14 @@
+use tooldef_tests::prelude::*;
+
+#[derive(Portable, Deserialize, JsonSchema)]
+#[portable(recursive)]
+struct Node {
+    children: Vec<Node>,
+}
+
+#[derive(Tool, Deserialize, JsonSchema)]
+struct Args {
+    root: Node,
+}
+
+serve!(Args);

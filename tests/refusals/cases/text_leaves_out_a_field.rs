@@ -1,0 +1,19 @@
+use tooldef_tests::prelude::*;
+
+#[derive(Portable, Serialize, JsonSchema)]
+#[text("{city}")]
+struct Weather {
+    city: String,
+    id: u32,
+}
+
+#[derive(Portable, Serialize, JsonSchema)]
+enum Job {
+    #[text("failed")]
+    Failed { reason: String },
+}
+
+#[derive(Tool, Deserialize, JsonSchema)]
+struct Args {}
+
+serve!(Args);

@@ -1,0 +1,10 @@
+use tooldef_tests::prelude::*;
+
+type Point = [f64; 2];
+
+#[derive(Tool, Deserialize, JsonSchema)]
+struct Args {
+    stops: Vec<Option<Point>>,
+}
+
+serve!(Args);

@@ -1,0 +1,19 @@
+//! Derived tools at run time: their definitions, their calls and their servers.
+#![recursion_limit = "512"]
+
+#[macro_use]
+mod kit;
+
+mod arguments;
+mod clients;
+mod definitions;
+mod files;
+#[path = "../clients/harness.rs"]
+mod harness;
+mod markdown;
+mod properties;
+mod results;
+mod serving;
+mod startup;
+mod templates;
+mod wire;
