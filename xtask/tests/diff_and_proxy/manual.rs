@@ -1,5 +1,7 @@
 //! The examples of the diff and proxy pages are what the program does.
 
+use crate::diff::schemas::holding;
+use crate::diff::{gravest, schema_changes};
 use crate::harness::{self, Client, Server};
 use crate::support::Sandbox;
 use serde_json::{Value, json};
@@ -48,12 +50,11 @@ fn each_row_of_the_table_of_schema_changes_has_its_verdicts() {
             .split('|')
             .map(|cell| cell.trim().trim_matches('`'))
             .collect();
-        let pair = [(
-            serde_json::from_str(cells[1]).unwrap(),
-            serde_json::from_str(cells[2]).unwrap(),
-        )];
-        let verdicts = ["inputSchema", "outputSchema"]
-            .map(|side| crate::diff::gravest(&crate::diff::schema_changes(side, &pair)[0]));
+        let pair = [[cells[1], cells[2]]
+            .map(|cell| holding(&serde_json::from_str(cell).unwrap()))
+            .into()];
+        let verdicts =
+            ["inputSchema", "outputSchema"].map(|side| gravest(&schema_changes(side, &pair)[0]));
         assert_eq!(verdicts, cells[3..5], "{row}");
     }
 }

@@ -12,6 +12,8 @@ pub(crate) struct Document<'a> {
     pub(crate) draft: Draft,
     /// False if the label names a dialect that is not known, and `draft` is a guess.
     pub(crate) is_understood: bool,
+    /// Whether its references lead deeper than they are followed.
+    pub(crate) is_too_deep: bool,
     references: References<'a>,
     read: HashMap<*const Value, Term>,
     /// The schemas being read, each with the link that a reference back to it has been given.
@@ -35,6 +37,7 @@ impl<'a> Document<'a> {
             root,
             draft: draft.unwrap_or(Draft::Draft202012),
             is_understood: draft.is_some(),
+            is_too_deep: false,
             references: References::new(root, dialect.unwrap_or(Dialect::Draft2020_12)),
             read: HashMap::new(),
             reading: HashMap::new(),
@@ -101,6 +104,7 @@ impl<'a> Document<'a> {
             return *link.get_or_insert_with(|| terms.link());
         }
         if self.reading.len() > MAX_DEPTH {
+            self.is_too_deep = true;
             return terms.unknown(Doubt::Limit);
         }
         self.reading.insert(address, None);

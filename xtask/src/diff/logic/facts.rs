@@ -99,12 +99,15 @@ impl Terms {
     /// A list that holds every value that `term` accepts, if it has one.
     pub(crate) fn listed(&self, term: Term) -> Option<BTreeSet<String>> {
         let conjuncts = self.conjuncts(term).into_iter();
-        conjuncts
+        let forms: Vec<_> = conjuncts
             .filter(|term| term.is_positive())
-            .find_map(|term| match &*self.form(term) {
-                Form::Values(values) => Some(values.clone()),
-                _ => None,
-            })
+            .map(|term| self.form(term))
+            .collect();
+        let lists = forms.iter().filter_map(|form| match &**form {
+            Form::Values(values) => Some(values),
+            _ => None,
+        });
+        lists.min_by_key(|values| values.len()).cloned()
     }
 
     /// The members that an object must have, each with one of a few values.

@@ -243,7 +243,8 @@ impl Terms {
             Form::Values(values) if term.is_positive() == allowed => Some(values),
             _ => None,
         };
-        let sets: Vec<_> = terms.iter().filter_map(set).collect();
+        let mut sets: Vec<_> = terms.iter().filter_map(set).collect();
+        sets.sort_by_key(|set| set.len());
         let [first, others @ ..] = &sets[..] else {
             return;
         };

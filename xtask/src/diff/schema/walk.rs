@@ -164,11 +164,16 @@ pub(super) fn outline<'a>(
     };
     let granted = walk.site(nodes, "".into(), None);
     let granted = if walk.has_excuse { granted } else { Term::TRUE };
+    let terms = walk.terms();
+    // Arguments are an object, whatever else a schema lets through.
+    let is_sendable = if side == Side::Input {
+        terms.is(Kind::Object)
+    } else {
+        Term::TRUE
+    };
+    let harm = terms.all([is_sendable, roots[source], granted, !roots[target]]);
     Outline {
-        harm: walk
-            .solver
-            .terms
-            .all([roots[source], granted, !roots[target]]),
+        harm,
         ..walk.outline
     }
 }

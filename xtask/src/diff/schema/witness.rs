@@ -43,6 +43,7 @@ impl<'v, 'a> Validators<'v, 'a> {
             }
             let mut steps = BASE_STEPS + STEPS_PER_SCHEMA * document.size();
             if self.has_given_up.get()
+                || document.is_too_deep
                 || count_steps(document, document.root, value, 0, &mut steps).is_none()
             {
                 self.has_given_up.set(true);

@@ -1,5 +1,6 @@
 //! Large and hostile schemas end, and never in a false `compatible`.
 
+use super::schemas::holding;
 use super::{INPUT, changes, gravest, has_witness, lines, schema_changes};
 use serde_json::{Value, json};
 
@@ -41,7 +42,7 @@ fn references_that_double_sixty_times_end_in_a_break_or_a_named_limit() {
 fn a_very_long_chain_of_references_meets_the_limit_on_depth() {
     let links: [fn(Value) -> Value; 2] = [|next| next, |next| json!({"items": next})];
     for link in links {
-        let found = unchecked(|most| chain(20_000, most, link));
+        let found = unchecked(|most| chain(5_000, most, link));
         assert!(
             gravest(&found) == "unknown" && lines(&found)[0].contains("limit"),
             "{found:#?}"
@@ -53,7 +54,7 @@ fn a_very_long_chain_of_references_meets_the_limit_on_depth() {
 fn a_reference_that_loops_in_place_is_unknown() {
     assert_eq!(
         gravest(&unchecked(
-            |most| json!({"allOf": [{"$ref": "#"}], "maximum": most})
+            |most| json!({"allOf": [{"$ref": "#"}], "maxProperties": most})
         )),
         "unknown"
     );
@@ -67,11 +68,13 @@ fn patterns_that_backtrack_or_explode_end() {
         "a[ab]{40}$",
         "^(a{999}){999}$",
     ] {
-        let found = unchecked(
-            |most| json!({"type": "string", "pattern": pattern, "minLength": 60, "maxLength": u64::from(most) * 200_000}),
-        );
+        let found = unchecked(|most| {
+            holding(
+                &json!({"type": "string", "pattern": pattern, "minLength": 60, "maxLength": u64::from(most) * 2_000}),
+            )
+        });
         assert!(
-            found.len() == 1 && (gravest(&found) != "compatible" || pattern.contains("999")),
+            found.len() == 1 && gravest(&found) != "compatible",
             "{found:#?}"
         );
     }
@@ -80,7 +83,7 @@ fn patterns_that_backtrack_or_explode_end() {
 #[test]
 fn sizes_that_no_witness_could_have_meet_a_limit() {
     for keyword in ["maxLength", "maxItems", "maxProperties"] {
-        let found = unchecked(|most| json!({keyword: u64::from(most) << 40}));
+        let found = unchecked(|most| holding(&json!({keyword: u64::from(most) << 40})));
         assert!(
             gravest(&found) == "unknown" && lines(&found)[0].contains("limit"),
             "{found:#?}"

@@ -4,7 +4,7 @@ mod limits;
 mod random;
 mod reports;
 mod samples;
-mod schemas;
+pub mod schemas;
 mod tools;
 
 use crate::support::Sandbox;

@@ -75,8 +75,8 @@ impl Maker {
     /// A schema for a part of the value, where a reference cannot loop in place.
     fn part(&mut self, depth: usize) -> Value {
         match self.rng.random_range(0..8) {
-            0 => json!({"$ref": "#"}),
-            1 => json!({"$ref": "#/definitions/shared"}),
+            0 => json!({"$ref": "#/properties/x"}),
+            1 => json!({"$ref": "#/properties/x/definitions/shared"}),
             _ => self.schema(depth - 1),
         }
     }
@@ -181,7 +181,7 @@ impl Maker {
             .unwrap();
         let keywords: Vec<_> = members
             .keys()
-            .filter(|name| !["$schema", "definitions"].contains(&name.as_str()))
+            .filter(|name| *name != "definitions")
             .cloned()
             .collect();
         let action = self.rng.random_range(0..3);
@@ -198,12 +198,15 @@ impl Maker {
         self.is_draft_07 = self.rng.random_ratio(1, 3);
         let mut old: Value = (0..3).map(|_| self.keyword(2)).collect();
         old["definitions"] = json!({"shared": self.schema(1)});
-        if self.is_draft_07 {
-            old["$schema"] = "http://json-schema.org/draft-07/schema#".into();
-        }
         let mut new = old.clone();
         (0..self.rng.random_range(1..=2)).for_each(|_| self.mutate(&mut new));
-        (old, new)
+        let label = match self.is_draft_07 {
+            true => "http://json-schema.org/draft-07/schema#",
+            false => "https://json-schema.org/draft/2020-12/schema",
+        };
+        [old, new]
+            .map(|schema| json!({"$schema": label, "properties": {"x": schema}}))
+            .into()
     }
 }
 
@@ -232,7 +235,9 @@ fn no_random_value_refutes_a_compatible_verdict() {
             is_draft_07: false,
         };
         let pairs: Vec<_> = (0..400).map(|_| maker.pair()).collect();
-        let values: Vec<_> = (0..600).map(|index| maker.value(1 + index % 3)).collect();
+        let values: Vec<_> = (0..600)
+            .map(|index| json!({"x": maker.value(1 + index % 3)}))
+            .collect();
         let reports = schema_changes(INPUT, &pairs)
             .into_iter()
             .zip(schema_changes(OUTPUT, &pairs));

@@ -7,7 +7,7 @@ const DRAFT_04: &str = "http://json-schema.org/draft-04/schema#";
 const DRAFT_07: &str = "http://json-schema.org/draft-07/schema#";
 
 /// An object with one required member, `x`.
-fn holding(schema: &Value) -> Value {
+pub fn holding(schema: &Value) -> Value {
     json!({"type": "object", "properties": {"x": schema}, "required": ["x"]})
 }
 
@@ -311,5 +311,37 @@ fn a_loosened_branch_of_one_of_breaks_the_values_that_now_fit_two() {
     assert_eq!(
         report(INPUT, schema(5), schema(20))[0],
         "breaking /inputSchema/properties/x/oneOf: argument `x`: a value that was valid now fits more than one branch of `oneOf`"
+    );
+}
+
+#[test]
+fn saying_that_arguments_are_an_object_breaks_no_caller() {
+    assert_verdicts(
+        &[(json!({}), json!({"type": "object"}))],
+        "compatible",
+        "compatible",
+    );
+}
+
+#[test]
+fn a_described_constant_is_followed_when_its_siblings_change() {
+    let constants = |values: &[(&str, &str)]| {
+        let branches: Value = values
+            .iter()
+            .map(|(value, text)| json!({"const": value, "description": text}))
+            .collect();
+        holding(&json!({"type": "string", "oneOf": branches}))
+    };
+    assert_eq!(
+        report(
+            INPUT,
+            constants(&[("a", "A"), ("b", "B")]),
+            constants(&[("b", "Bee"), ("c", "C")])
+        ),
+        [
+            r#"breaking /inputSchema/properties/x: argument `x` can no longer be "a""#,
+            r#"compatible /inputSchema/properties/x: argument `x` can now also be "c""#,
+            r#"compatible /inputSchema/properties/x/oneOf/0/description: argument `x`: `description` changed from "B" to "Bee""#,
+        ]
     );
 }
