@@ -44,8 +44,10 @@ pub(super) fn changed(name: &str, [old, new]: [Option<&Value>; 2]) -> String {
             let [old, new] = differing_parts(old, new).map(|part| quote(&part.into()));
             format!("`{name}` changed from {old} to {new}")
         }
-        (Some(old), Some(new)) if quote(old) != quote(new) => {
-            format!("`{name}` changed from {} to {}", quote(old), quote(new))
+        (Some(old), Some(new)) if old != new => {
+            let [old, new] =
+                differing_parts(&old.to_string(), &new.to_string()).map(|part| clip(&part, SHOWN));
+            format!("`{name}` changed from {old} to {new}")
         }
         _ => format!("`{name}` changed"),
     }

@@ -87,11 +87,8 @@ pub(super) fn compare(side: Side, old: &Value, new: &Value) -> Vec<Change> {
     }
     if changes.is_empty() {
         let respelt = |found: words::Difference<'_>| {
-            let message = format!(
-                "{}; {} means the same",
-                words::changed(found.name, found.values),
-                walk::whole(side)
-            );
+            let edit = words::changed(found.name, found.values);
+            let message = format!("{} is written differently: {edit}", walk::whole(side));
             Change::new(found.pointer, Verdict::Compatible, message)
         };
         changes.extend(

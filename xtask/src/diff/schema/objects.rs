@@ -1,5 +1,6 @@
 //! Compares the members of two object variants. The two exceptions to "what a validator would say" are made here.
 
+use super::pairing::Kin;
 use super::place::{Node, Variant};
 use super::types::Pair;
 use super::walk::{Rule, Scope, Step, Walk};
@@ -106,13 +107,8 @@ impl<'a> Walk<'_, 'a> {
         shape
     }
 
-    /// `elsewhere` has the names that other new variants took over. Returns what is taken for granted of the object.
-    pub(super) fn objects(
-        &mut self,
-        scope: &Scope,
-        pair: Pair<'_, 'a>,
-        elsewhere: &HashSet<&'a str>,
-    ) -> Term {
+    ///  Returns what is taken for granted of the object.
+    pub(super) fn objects(&mut self, scope: &Scope, pair: Pair<'_, 'a>, kin: &Kin<'a>) -> Term {
         let shapes = [OLD, NEW].map(|version| self.shape(version, pair[version]));
         let [old, new] = &shapes;
         let mut seen = HashSet::new();
@@ -121,16 +117,19 @@ impl<'a> Walk<'_, 'a> {
             .iter()
             .chain(&old.names)
             .chain(old.required.symmetric_difference(&new.required));
-        let names: Vec<_> = names.copied().filter(|name| seen.insert(*name)).collect();
+        let names: Vec<_> = names
+            .copied()
+            .filter(|name| seen.insert(*name) && !kin.tags.contains(*name))
+            .collect();
         let is_kept = |name| {
             new.declared.contains_key(name)
                 || new.conditional.contains_key(name)
-                || elsewhere.contains(name)
+                || kin.handed_on.contains(name)
         };
 
         let mut granted: Vec<_> = names
             .iter()
-            .map(|name| self.member(scope, &shapes, name, is_kept(name)))
+            .map(|name| self.member(scope, &shapes, name, is_kept(name), kin))
             .collect();
         for (name, node) in old.conditional.iter().filter(|(name, _)| !is_kept(name)) {
             self.note(
@@ -140,6 +139,23 @@ impl<'a> Walk<'_, 'a> {
                 Term::FALSE,
                 Rule::Gone,
             );
+        }
+        for (name, node) in &new.conditional {
+            let is_known = old.declared.contains_key(name)
+                || old.conditional.contains_key(name)
+                || old.required.contains(name);
+            if self.side == Side::Input && !is_known && self.said_of(OLD, old, name) == Term::TRUE {
+                let predicate = " is new and declared only for some values".to_owned();
+                self.note(
+                    &scope.named(name),
+                    &node.pointer,
+                    predicate,
+                    Term::FALSE,
+                    Rule::Plain,
+                );
+                self.has_excuse = true;
+                granted.push(Step::Member((*name).into()).every(self.terms(), Term::FALSE));
+            }
         }
         let undeclared = !self
             .terms()
@@ -154,6 +170,7 @@ impl<'a> Walk<'_, 'a> {
         shapes: &[Shape<'a>; 2],
         name: &'a str,
         is_kept: bool,
+        kin: &Kin<'a>,
     ) -> Term {
         let (step, named) = (Step::Member(name.into()), scope.named(name));
         let required = shapes.each_ref().map(|shape| shape.required.contains(name));
@@ -167,10 +184,10 @@ impl<'a> Walk<'_, 'a> {
         let lost = self.lost(said);
         let if_present = step.some(self.terms(), lost);
         let either = self.terms().any([if_missing, if_present]);
-        let presence = if required[NEW] {
-            "required"
-        } else {
-            "optional"
+        let presence = match (required[NEW], kin.is_shared) {
+            (true, true) => "required in one variant",
+            (true, false) => "required",
+            (false, _) => "optional",
         };
 
         match shapes.each_ref().map(|shape| shape.declared.get(name)) {

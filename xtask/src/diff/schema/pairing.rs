@@ -1,10 +1,10 @@
 //! Finds which variant of the old version became which of the new, and notes those that came or went.
 
 use super::objects::Shape;
-use super::types::{Pair, Variants};
+use super::types::{Pair, Variants, values_changed};
 use super::walk::{Rule, Scope, Walk};
 use super::{NEW, OLD};
-use crate::diff::logic::{Kind, Term};
+use crate::diff::logic::{Form, Kind, Term};
 use crate::diff::words;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
@@ -49,6 +49,15 @@ impl Profile<'_> {
     fn name(&self, kind: Kind) -> String {
         match self.tags.iter().min_by_key(|(_, values)| values.len()) {
             Some((name, values)) => format!("the variant with `{name}` {}", words::list(values)),
+            None if !self.shape.required.is_empty() => {
+                let names: Vec<_> = self
+                    .shape
+                    .required
+                    .iter()
+                    .map(|name| format!("`{name}`"))
+                    .collect();
+                format!("the variant that requires {}", words::list(&names))
+            }
             None if self.shape.names.is_empty() => format!("one {} variant", kind.name()),
             None => {
                 let names: Vec<_> = self
@@ -61,6 +70,19 @@ impl Profile<'_> {
             }
         }
     }
+}
+
+/// How a pair stands to the other variants at its place.
+#[derive(Default)]
+pub(super) struct Kin<'a> {
+    /// The names that the old variant may have handed on to other new variants.
+    pub(super) handed_on: HashSet<&'a str>,
+    /// Whether one of the two is in other pairs too, as when an object is split into variants or merged from them.
+    pub(super) is_shared: bool,
+    /// The tags of such a pair, whose values are compared for the place as a whole.
+    pub(super) tags: BTreeSet<Rc<str>>,
+    /// An object has the target's values for those tags, so that a witness is about this pair.
+    pub(super) focus: Vec<Term>,
 }
 
 /// Indices of variants: those paired, and each version's others.
@@ -95,15 +117,15 @@ impl Matching {
 }
 
 impl<'a> Walk<'_, 'a> {
-    /// The pairs, each with the names that its old variant may have handed on to other new variants.
+    /// The variants that correspond.
     pub(super) fn pair_up<'p>(
         &mut self,
         scope: &Scope,
         kind: Kind,
         variants: &Variants<'p, 'a>,
-    ) -> Vec<(Pair<'p, 'a>, HashSet<&'a str>)> {
+    ) -> Vec<(Pair<'p, 'a>, Kin<'a>)> {
         if let ([old], [new]) = (&variants[OLD][..], &variants[NEW][..]) {
-            return vec![([old, new], HashSet::new())];
+            return vec![([old, new], Kin::default())];
         }
         let profiles = [OLD, NEW].map(|version| {
             let profile = |variant: &&super::place::Variant<'a>| match kind {
@@ -140,9 +162,10 @@ impl<'a> Walk<'_, 'a> {
         if matching.single[OLD].len() * matching.single[NEW].len() <= MAX_WEIGHED {
             join_alike(&mut matching, &profiles);
         }
-        let heirs = matching.single[NEW].clone();
-        if matching.single[self.source].len() * profiles[self.target].len() <= MAX_WEIGHED {
-            self.join_merged(&mut matching, &profiles);
+        for (version, other) in [(OLD, NEW), (NEW, OLD)] {
+            if matching.single[version].len() * profiles[other].len() <= MAX_WEIGHED {
+                join_merged(&mut matching, &profiles, version, other);
+            }
         }
 
         for (version, verb) in [(OLD, "was removed"), (NEW, "is new")] {
@@ -167,41 +190,93 @@ impl<'a> Walk<'_, 'a> {
             self.arguments_of_lost_variants(scope, &matching, &profiles);
         }
         matching.pairs.sort_unstable();
-        let with_heirs = |[old, new]: [usize; 2]| {
-            let heirs = heirs
+        let mut partners = profiles.each_ref().map(|all| vec![Vec::new(); all.len()]);
+        for [old, new] in &matching.pairs {
+            partners[OLD][*old].push(*new);
+            partners[NEW][*new].push(*old);
+        }
+        let mut pairs = Vec::new();
+        for [old, new] in matching.pairs {
+            let heirs = matching.single[NEW].iter().chain(&partners[OLD][old]);
+            let heirs: Vec<_> = heirs.map(|heir| &profiles[NEW][*heir]).collect();
+            let mut kin = Kin {
+                is_shared: partners[OLD][old].len() + partners[NEW][new].len() > 2,
+                ..Kin::default()
+            };
+            for heir in heirs
                 .iter()
-                .map(|heir| &profiles[NEW][*heir])
-                .filter(|heir| !heir.clashes_with(&profiles[OLD][old]));
-            let names: HashSet<_> = heirs
-                .flat_map(|heir| heir.shape.names.iter().copied())
-                .collect();
-            self.spend(names.len())
-                .then_some(([variants[OLD][old], variants[NEW][new]], names))
-        };
-        matching.pairs.into_iter().map_while(with_heirs).collect()
+                .filter(|heir| !heir.clashes_with(&profiles[OLD][old]))
+            {
+                kin.handed_on.extend(&heir.shape.names);
+            }
+            if kin.is_shared {
+                let is_tag_in_both = |name: &&Rc<str>| profiles[NEW][new].tags.contains_key(*name);
+                kin.tags.extend(
+                    profiles[OLD][old]
+                        .tags
+                        .keys()
+                        .filter(is_tag_in_both)
+                        .cloned(),
+                );
+            }
+            for tag in &kin.tags {
+                let values = profiles[self.target][[old, new][self.target]].tags[tag].clone();
+                let values = self.terms().add(Form::Values(values));
+                kin.focus.push(self.terms().has(tag, values));
+            }
+            if !self.spend(heirs.len() + kin.handed_on.len()) {
+                break;
+            }
+            pairs.push(([variants[OLD][old], variants[NEW][new]], kin));
+        }
+        for tag in pairs
+            .iter()
+            .flat_map(|(_, kin)| &kin.tags)
+            .collect::<BTreeSet<_>>()
+        {
+            self.tag_values(scope, tag, &profiles, &matching.single);
+        }
+        pairs
     }
 
-    /// Joins each single variant of the source to a variant of the target that stands for several.
-    fn join_merged(&self, matching: &mut Matching, profiles: &[Vec<Profile<'a>>; 2]) {
-        for index in matching.single[self.source].clone() {
-            let profile = &profiles[self.source][index];
-            let takes_it = |other: &Profile<'_>| {
-                let declares_all = profile
-                    .shape
-                    .names
-                    .iter()
-                    .all(|name| other.shape.declared.contains_key(name));
-                !profile.shape.names.is_empty()
-                    && declares_all
-                    && other.shape.required.is_subset(&profile.shape.required)
-                    && !other.clashes_with(profile)
-            };
-            if let Some(other) = profiles[self.target].iter().position(takes_it) {
-                matching.join(if self.source == OLD {
-                    [index, other]
-                } else {
-                    [other, index]
-                });
+    /// Compares the values that the paired variants of each version give `tag`.
+    fn tag_values(
+        &mut self,
+        scope: &Scope,
+        tag: &str,
+        profiles: &[Vec<Profile<'a>>; 2],
+        single: &[BTreeSet<usize>; 2],
+    ) {
+        let paired = [OLD, NEW].map(|version| {
+            let all = profiles[version].iter().enumerate();
+            let tagged = all.filter(|(index, profile)| {
+                !single[version].contains(index) && profile.tags.contains_key(tag)
+            });
+            tagged.map(|(_, profile)| profile).collect::<Vec<_>>()
+        });
+        let values = paired.each_ref().map(|paired| {
+            paired
+                .iter()
+                .flat_map(|profile| profile.tags[tag].iter().cloned())
+                .collect::<BTreeSet<_>>()
+        });
+        for (version, other) in [(OLD, NEW), (NEW, OLD)] {
+            let beyond = &values[version] - &values[other];
+            let declared = paired[version]
+                .iter()
+                .find_map(|profile| profile.shape.declared.get(tag));
+            if let Some(nodes) = declared.filter(|_| !beyond.is_empty()) {
+                let predicate = values_changed(version, &beyond);
+                let beyond = self.terms().add(Form::Values(beyond));
+                let parts = [self.terms().has(tag, beyond), scope.context];
+                let harm = self.terms().all(parts);
+                self.note(
+                    &scope.named(tag),
+                    &nodes[0].pointer,
+                    predicate,
+                    harm,
+                    Rule::Plain,
+                );
             }
         }
     }
@@ -264,6 +339,34 @@ fn join_alike(matching: &mut Matching, profiles: &[Vec<Profile<'_>>; 2]) {
             && matching.single[NEW].contains(&new)
         {
             matching.join([old, new]);
+        }
+    }
+}
+
+/// Joins each single variant of `version` to a variant of the `other` that stands for several.
+fn join_merged(
+    matching: &mut Matching,
+    profiles: &[Vec<Profile<'_>>; 2],
+    version: usize,
+    other: usize,
+) {
+    for index in matching.single[version].clone() {
+        let Profile { shape, .. } = &profiles[version][index];
+        let takes_it = |merged: &Profile<'_>| {
+            !shape.names.is_empty()
+                && shape
+                    .names
+                    .iter()
+                    .all(|name| merged.shape.declared.contains_key(name))
+                && merged.shape.required.is_subset(&shape.required)
+                && !merged.clashes_with(&profiles[version][index])
+        };
+        if let Some(merged) = profiles[other].iter().position(takes_it) {
+            matching.join(if version == OLD {
+                [index, merged]
+            } else {
+                [merged, index]
+            });
         }
     }
 }

@@ -113,13 +113,13 @@ impl<'a> Walk<'_, 'a> {
         }
 
         let at = pointer(places, &["enum", "const"]);
-        for (version, other, gained, limited) in [
-            (OLD, NEW, "can no longer be", "is no longer limited to"),
-            (NEW, OLD, "can now also be", "is now limited to"),
+        for (version, other, limited) in [
+            (OLD, NEW, "is no longer limited to"),
+            (NEW, OLD, "is now limited to"),
         ] {
             let beyond = surveys[version].values_beyond(&surveys[other]);
             if !beyond.is_empty() {
-                let predicate = format!(" {gained} {}", words::list(&beyond));
+                let predicate = values_changed(version, &beyond);
                 let parts = [self.terms().add(Form::Values(beyond)), scope.context];
                 let harm = self.terms().all(parts);
                 self.note(scope, &at, predicate, harm, Rule::Plain);
@@ -218,6 +218,16 @@ impl<'a> Walk<'_, 'a> {
         let any = terms.any(kinds);
         terms.all([any, whole])
     }
+}
+
+/// What to say of `values` that only `version` allows.
+pub(super) fn values_changed(version: usize, values: &BTreeSet<String>) -> String {
+    let verb = if version == OLD {
+        "can no longer be"
+    } else {
+        "can now also be"
+    };
+    format!(" {verb} {}", words::list(values))
 }
 
 /// The first of `keywords` that the place has outside its unions, in the new version or else the old; or the place.

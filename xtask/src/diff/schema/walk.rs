@@ -325,17 +325,17 @@ impl<'a> Walk<'_, 'a> {
             let pairs = self.pair_up(scope, kind, &variants);
             // A value counts if any one variant accounts for it.
             let mut by_variant: HashMap<Term, Vec<Term>> = HashMap::new();
-            for (pair, elsewhere) in pairs {
+            for (pair, kin) in pairs {
                 let parts = [scope.context, pair[self.source].term, self.terms().is(kind)];
                 let is_only_way = scope.is_only_way && variants[self.target].len() == 1;
                 let inner = Scope {
-                    context: self.terms().all(parts),
+                    context: self.terms().all([&parts[..], &kin.focus].concat()),
                     is_only_way,
                     ..scope.clone()
                 };
                 self.keywords(&inner, kind, pair);
                 let taken = match kind {
-                    Kind::Object => self.objects(&inner, pair, &elsewhere),
+                    Kind::Object => self.objects(&inner, pair, &kin),
                     Kind::Array => self.arrays(&inner, pair),
                     _ => Term::TRUE,
                 };

@@ -253,6 +253,8 @@ fn a_new_optional_argument_is_compatible_at_any_depth_but_hides_no_break() {
         [{"items": {"oneOf": [file, url]}}, {"items": {"oneOf": [file, with(url.clone(), "retries")]}}],
         [{"additionalProperties": {"anyOf": [file, {"type": "null"}]}}, {"additionalProperties": {"anyOf": [with(file.clone(), "mode"), {"type": "null"}]}}],
     ]));
+    let when = |then: Value| json!({"if": {"required": ["a"]}, "then": then});
+    pairs.push((when(file.clone()), when(with(file.clone(), "mode"))));
     let list = json!({"type": "object", "properties": {"next": {"$ref": "#"}}});
     pairs.push((list.clone(), with(list, "size")));
     assert_verdicts(&pairs, "compatible", "compatible");
@@ -343,5 +345,20 @@ fn a_described_constant_is_followed_when_its_siblings_change() {
             r#"compatible /inputSchema/properties/x: argument `x` can now also be "c""#,
             r#"compatible /inputSchema/properties/x/oneOf/0/description: argument `x`: `description` changed from "B" to "Bee""#,
         ]
+    );
+}
+
+#[test]
+fn an_object_that_is_split_into_variants_loses_only_the_tags_that_none_has() {
+    let mut merged = variant("file", "path", json!({}));
+    merged["properties"]["kind"] = json!({"enum": ["file", "folder", "link"]});
+    let split = json!({"oneOf": [variant("file", "path", json!({})), variant("folder", "path", json!({}))]});
+    assert_eq!(
+        report(INPUT, merged.clone(), split.clone()),
+        [r#"breaking /inputSchema/properties/kind: argument `kind` can no longer be "link""#]
+    );
+    assert_eq!(
+        report(OUTPUT, split, merged),
+        [r#"breaking /outputSchema/properties/kind: field `kind` can now also be "link""#]
     );
 }
