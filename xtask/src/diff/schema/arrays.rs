@@ -1,8 +1,9 @@
 //! Compares the items of two array variants, position by position.
 
+use super::outline::{Scope, Step};
 use super::place::{Node, Variant};
 use super::types::Pair;
-use super::walk::{Scope, Step, Walk};
+use super::walk::Walk;
 use super::{NEW, OLD};
 use crate::diff::logic::{Document, Term};
 use tooldef::convert::is_portable_tuple;

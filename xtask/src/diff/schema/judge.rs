@@ -1,6 +1,6 @@
 //! Gives each edit its verdict. `compatible` always rests on a proof that no value is harmed.
 
-use super::walk::{self, Edit, Outline, Rule, Scope};
+use super::outline::{Edit, Outline, Rule, Scope, subject, whole};
 use super::witness::Validators;
 use crate::diff::logic::{Document, Doubt, Term};
 use crate::diff::solve::{Sample, Solver};
@@ -112,11 +112,7 @@ pub(super) fn changes(
         };
         let change = finding.into_change(
             &edit.pointer,
-            format!(
-                "{}{}",
-                walk::subject(side, &edit.scope.path),
-                edit.predicate
-            ),
+            format!("{}{}", subject(side, &edit.scope.path), edit.predicate),
         );
         match earlier {
             Some(index) if change.verdict > changes[index].verdict || change.witness.is_some() => {
@@ -132,7 +128,7 @@ pub(super) fn changes(
 
     if overall.verdict() > gravest {
         let message = match (side, &overall) {
-            (_, Finding::Undecided(_)) => format!("{} changed", walk::whole(side)),
+            (_, Finding::Undecided(_)) => format!("{} changed", whole(side)),
             (Side::Input, _) => "the input refuses arguments that were valid".to_owned(),
             (Side::Output, _) => "the output allows results that the old schema refuses".to_owned(),
         };
@@ -140,7 +136,7 @@ pub(super) fn changes(
     } else if differs_in_substance && !outline.is_complete {
         changes.push(
             Finding::Undecided(Doubt::Limit)
-                .into_change("", format!("{} may have more changes", walk::whole(side))),
+                .into_change("", format!("{} may have more changes", whole(side))),
         );
     }
     changes
@@ -206,8 +202,8 @@ impl Judge<'_, '_> {
                 .filter(|(parent, _)| !passed.contains(&parent.site));
             let onward: Vec<_> = onward.take(MAX_ROUTES).collect();
             if scope.site == 0 {
-                let whole = self.solver.terms.all([here, self.outline.harm]);
-                match self.prove(whole) {
+                let value = self.solver.terms.all([here, self.outline.harm]);
+                match self.prove(value) {
                     Finding::Harmless => {}
                     Finding::Undecided(reason) => doubt = Some(reason),
                     harmful => return harmful,

@@ -1,7 +1,8 @@
 //! Compares the keywords of two variants that are read as a whole: bounds, patterns, conditions and annotations.
 
+use super::outline::{Rule, Scope};
 use super::types::Pair;
-use super::walk::{Rule, Scope, Walk};
+use super::walk::Walk;
 use super::{NEW, OLD};
 use crate::diff::logic::{Kind, Term, is_annotation};
 use crate::diff::words;

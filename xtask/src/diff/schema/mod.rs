@@ -6,9 +6,12 @@
 mod arrays;
 mod judge;
 mod keywords;
+mod matching;
 mod objects;
+mod outline;
 mod pairing;
 mod place;
+mod shape;
 mod types;
 mod walk;
 mod witness;
@@ -88,7 +91,7 @@ pub(super) fn compare(side: Side, old: &Value, new: &Value) -> Vec<Change> {
     if changes.is_empty() {
         let respelt = |found: words::Difference<'_>| {
             let edit = words::changed(found.name, found.values);
-            let message = format!("{} is written differently: {edit}", walk::whole(side));
+            let message = format!("{} is written differently: {edit}", outline::whole(side));
             Change::new(found.pointer, Verdict::Compatible, message)
         };
         changes.extend(
@@ -121,7 +124,7 @@ fn relabelled(side: Side, schemas: [&Value; 2]) -> String {
     });
     format!(
         "{}: `$schema` changed from {old} to {new}",
-        walk::whole(side)
+        outline::whole(side)
     )
 }
 

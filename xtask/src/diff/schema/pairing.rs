@@ -1,76 +1,16 @@
-//! Finds which variant of the old version became which of the new, and notes those that came or went.
+//! Pairs the variants at one place, and notes those that came or went.
 
-use super::objects::Shape;
+use super::matching::{Matching, Profile};
+use super::outline::{Rule, Scope};
+use super::place::Variant;
+use super::shape::Shape;
 use super::types::{Pair, Variants, values_changed};
-use super::walk::{Rule, Scope, Walk};
+use super::walk::Walk;
 use super::{NEW, OLD};
 use crate::diff::logic::{Form, Kind, Term};
-use crate::diff::words;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::hash::Hash;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 use tooldef::convert::Side;
-
-/// How many pairs of variants are weighed against each other at one place.
-const MAX_WEIGHED: usize = 10_000;
-
-/// What tells a variant from its siblings.
-struct Profile<'a> {
-    term: Term,
-    tags: BTreeMap<Rc<str>, BTreeSet<String>>,
-    shape: Shape<'a>,
-}
-
-impl Profile<'_> {
-    fn clashes_with(&self, other: &Self) -> bool {
-        self.tags.iter().any(|(name, values)| {
-            other
-                .tags
-                .get(name)
-                .is_some_and(|others| values.is_disjoint(others))
-        })
-    }
-
-    /// From 0 for variants that have nothing to do with each other, to 1000.
-    fn likeness(&self, other: &Self) -> usize {
-        let (names, others) = (&self.shape.declared, &other.shape.declared);
-        let shared = names
-            .keys()
-            .filter(|name| others.contains_key(*name))
-            .count();
-        match names.len().min(others.len()) {
-            _ if self.clashes_with(other) => 0,
-            0 => 1,
-            _ => 1000 * shared / (names.len() + others.len() - shared),
-        }
-    }
-
-    /// Such as "the variant with `kind` "url"".
-    fn name(&self, kind: Kind) -> String {
-        match self.tags.iter().min_by_key(|(_, values)| values.len()) {
-            Some((name, values)) => format!("the variant with `{name}` {}", words::list(values)),
-            None if !self.shape.required.is_empty() => {
-                let names: Vec<_> = self
-                    .shape
-                    .required
-                    .iter()
-                    .map(|name| format!("`{name}`"))
-                    .collect();
-                format!("the variant that requires {}", words::list(&names))
-            }
-            None if self.shape.names.is_empty() => format!("one {} variant", kind.name()),
-            None => {
-                let names: Vec<_> = self
-                    .shape
-                    .names
-                    .iter()
-                    .map(|name| format!("`{name}`"))
-                    .collect();
-                format!("the variant with {}", words::list(&names))
-            }
-        }
-    }
-}
 
 /// How a pair stands to the other variants at its place.
 #[derive(Default)]
@@ -85,37 +25,6 @@ pub(super) struct Kin<'a> {
     pub(super) focus: Vec<Term>,
 }
 
-/// Indices of variants: those paired, and each version's others.
-struct Matching {
-    pairs: Vec<[usize; 2]>,
-    single: [BTreeSet<usize>; 2],
-}
-
-impl Matching {
-    fn join(&mut self, pair: [usize; 2]) {
-        self.single[OLD].remove(&pair[OLD]);
-        self.single[NEW].remove(&pair[NEW]);
-        self.pairs.push(pair);
-    }
-
-    /// Joins the single variants that share a key with no third.
-    fn join_by<K: Eq + Hash>(&mut self, key: impl Fn(usize, usize) -> Option<K>) {
-        let mut groups: HashMap<K, [Vec<usize>; 2]> = HashMap::new();
-        for version in [OLD, NEW] {
-            for index in &self.single[version] {
-                if let Some(key) = key(version, *index) {
-                    groups.entry(key).or_default()[version].push(*index);
-                }
-            }
-        }
-        for [old, new] in groups.into_values() {
-            if let ([old], [new]) = (&old[..], &new[..]) {
-                self.join([*old, *new]);
-            }
-        }
-    }
-}
-
 impl<'a> Walk<'_, 'a> {
     /// The variants that correspond.
     pub(super) fn pair_up<'p>(
@@ -128,7 +37,7 @@ impl<'a> Walk<'_, 'a> {
             return vec![([old, new], Kin::default())];
         }
         let profiles = [OLD, NEW].map(|version| {
-            let profile = |variant: &&super::place::Variant<'a>| match kind {
+            let profile = |variant: &&Variant<'a>| match kind {
                 Kind::Object => Profile {
                     term: variant.term,
                     tags: self.terms().tags(variant.term),
@@ -143,7 +52,7 @@ impl<'a> Walk<'_, 'a> {
             variants[version].iter().map(profile).collect::<Vec<_>>()
         });
         let own_terms = [OLD, NEW].map(|version| {
-            let innermost = |variant: &&super::place::Variant<'a>| {
+            let innermost = |variant: &&Variant<'a>| {
                 self.term(
                     version,
                     &variant.parts[variant.parts.len().saturating_sub(1)..],
@@ -151,22 +60,7 @@ impl<'a> Walk<'_, 'a> {
             };
             variants[version].iter().map(innermost).collect::<Vec<_>>()
         });
-        let mut matching = Matching {
-            pairs: Vec::new(),
-            single: profiles.each_ref().map(|all| (0..all.len()).collect()),
-        };
-        matching.join_by(|version, index| Some(own_terms[version][index]));
-        matching.join_by(|version, index| {
-            Some(&profiles[version][index].tags).filter(|tags| !tags.is_empty())
-        });
-        if matching.single[OLD].len() * matching.single[NEW].len() <= MAX_WEIGHED {
-            join_alike(&mut matching, &profiles);
-        }
-        for (version, other) in [(OLD, NEW), (NEW, OLD)] {
-            if matching.single[version].len() * profiles[other].len() <= MAX_WEIGHED {
-                join_merged(&mut matching, &profiles, version, other);
-            }
-        }
+        let mut matching = Matching::new(&profiles, &own_terms);
 
         for (version, verb) in [(OLD, "was removed"), (NEW, "is new")] {
             for index in &matching.single[version] {
@@ -315,58 +209,6 @@ impl<'a> Walk<'_, 'a> {
                     );
                 }
             }
-        }
-    }
-}
-
-/// Joins single variants, the most alike first.
-fn join_alike(matching: &mut Matching, profiles: &[Vec<Profile<'_>>; 2]) {
-    let pairs = matching.single[OLD]
-        .iter()
-        .flat_map(|old| matching.single[NEW].iter().map(|new| [*old, *new]));
-    let mut weighed: Vec<_> = pairs
-        .map(|pair| {
-            (
-                profiles[OLD][pair[OLD]].likeness(&profiles[NEW][pair[NEW]]),
-                pair,
-            )
-        })
-        .collect();
-    weighed.sort_by_key(|(likeness, _)| std::cmp::Reverse(*likeness));
-    for (likeness, [old, new]) in weighed {
-        if likeness > 0
-            && matching.single[OLD].contains(&old)
-            && matching.single[NEW].contains(&new)
-        {
-            matching.join([old, new]);
-        }
-    }
-}
-
-/// Joins each single variant of `version` to a variant of the `other` that stands for several.
-fn join_merged(
-    matching: &mut Matching,
-    profiles: &[Vec<Profile<'_>>; 2],
-    version: usize,
-    other: usize,
-) {
-    for index in matching.single[version].clone() {
-        let Profile { shape, .. } = &profiles[version][index];
-        let takes_it = |merged: &Profile<'_>| {
-            !shape.names.is_empty()
-                && shape
-                    .names
-                    .iter()
-                    .all(|name| merged.shape.declared.contains_key(name))
-                && merged.shape.required.is_subset(&shape.required)
-                && !merged.clashes_with(&profiles[version][index])
-        };
-        if let Some(merged) = profiles[other].iter().position(takes_it) {
-            matching.join(if version == OLD {
-                [index, merged]
-            } else {
-                [merged, index]
-            });
         }
     }
 }

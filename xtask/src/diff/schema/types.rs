@@ -1,7 +1,8 @@
 //! Compares the types and the listed values that two versions allow at one place, however each spells them.
 
+use super::outline::{Rule, Scope};
 use super::place::{Place, Variant};
-use super::walk::{Rule, Scope, Walk};
+use super::walk::Walk;
 use super::{NEW, OLD};
 use crate::diff::logic::{Decimal, Form, Kind, Term};
 use crate::diff::words;

@@ -1,0 +1,116 @@
+//! The edits between two schemas, each with its place and the values that it could harm, before any is judged.
+
+use crate::diff::logic::{Form, Term, Terms};
+use crate::output::clip;
+use std::rc::Rc;
+use tooldef::convert::Side;
+
+/// The characters of a path that a message shows.
+const PATH_SHOWN: usize = 200;
+
+/// A step from a value to a part of it.
+#[derive(Clone)]
+pub(super) enum Step {
+    Member(Rc<str>),
+    /// To some member whose name fits.
+    Members(Term),
+    Item(usize),
+    ItemsFrom(usize),
+}
+
+impl Step {
+    /// Every part that this step reaches fits `term`.
+    pub(super) fn every(&self, terms: &mut Terms, term: Term) -> Term {
+        terms.add(match self {
+            Self::Member(name) => Form::Member(name.clone(), term),
+            Self::Members(names) => Form::Members {
+                names: *names,
+                values: term,
+            },
+            Self::Item(index) => Form::Item(*index, term),
+            Self::ItemsFrom(index) => Form::ItemsFrom(*index, term),
+        })
+    }
+
+    /// Some part that this step reaches fits `term`.
+    pub(super) fn some(&self, terms: &mut Terms, term: Term) -> Term {
+        !self.every(terms, !term)
+    }
+}
+
+/// A place in a value, as one pair of variants sees it.
+#[derive(Clone)]
+pub(super) struct Scope {
+    /// The index of the place.
+    pub(super) site: usize,
+    /// The value there fits the source's variant, and not the target.
+    pub(super) context: Term,
+    /// The target has no other variant, here or above, that could take a value which this one refuses.
+    pub(super) is_only_way: bool,
+    /// Such as `edits[].text`.
+    pub(super) path: Rc<str>,
+}
+
+impl Scope {
+    /// The same scope under the name of one of its parts: a member's, or `[]` and the like.
+    pub(super) fn named(&self, part: &str) -> Self {
+        let dot = if self.path.is_empty() || part.starts_with('[') {
+            ""
+        } else {
+            "."
+        };
+        let part = if part.is_empty() { "\"\"" } else { part };
+        Self {
+            path: clip(&format!("{}{dot}{part}", self.path), PATH_SHOWN).into(),
+            ..self.clone()
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rule {
+    /// It breaks if it harms a value.
+    Plain,
+    /// A declared name is gone, which breaks even if no value is harmed.
+    Gone,
+    /// Nothing was written differently here, so it is shown only if it may harm.
+    Indirect,
+}
+
+pub(super) struct Edit {
+    pub(super) scope: Scope,
+    pub(super) pointer: String,
+    /// What follows the subject in the message.
+    pub(super) predicate: String,
+    /// The values at the place that the edit could harm.
+    pub(super) harm: Term,
+    pub(super) rule: Rule,
+}
+
+/// What a walk found.
+pub(super) struct Outline {
+    pub(super) edits: Vec<Edit>,
+    /// For each place, the ways to it. The first is the root, which needs none.
+    pub(super) routes: Vec<Vec<(Scope, Step)>>,
+    /// The whole values that fit the source and not the target, but for those that use a new optional argument.
+    pub(super) harm: Term,
+    /// False if the walk stopped at its limit.
+    pub(super) is_complete: bool,
+}
+
+/// What messages call the whole of a schema.
+pub(super) fn whole(side: Side) -> &'static str {
+    match side {
+        Side::Input => "the input",
+        Side::Output => "the output",
+    }
+}
+
+/// What messages call the place at `path`.
+pub(super) fn subject(side: Side, path: &str) -> String {
+    match side {
+        _ if path.is_empty() => whole(side).to_owned(),
+        Side::Input => format!("argument `{path}`"),
+        Side::Output => format!("field `{path}`"),
+    }
+}
