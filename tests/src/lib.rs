@@ -2,8 +2,25 @@
 
 pub mod generate;
 pub mod programs;
+pub mod projects;
 pub mod shapes;
 pub mod wire;
+pub mod workload;
+
+/// Every Rust example in the README and the manual is a documentation test.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($page:ident)*) => {$(
+            #[doc = include_str!(concat!("../../docs/", stringify!($page), ".md"))]
+            mod $page {}
+        )*};
+    }
+    pages!(tools calls text refusals serving adopting lint ci migration);
+
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+}
 
 /// A handler for `$tool`, and a `main` that starts its server. A refusal must add no error of its own here.
 #[macro_export]

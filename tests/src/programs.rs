@@ -92,16 +92,14 @@ pub fn library(name: &str) -> &'static Path {
     )
 }
 
-/// A memory figure of a process on Linux, such as `VmRSS` or `VmHWM`, in KiB.
-pub fn resident_kib(process: u32, figure: &str) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status"))
-        .expect("a running process on Linux");
-    let line = status
+/// A memory figure of a running process on Linux, such as `VmRSS` or `VmHWM`, in KiB.
+pub fn resident_kib(process: u32, figure: &str) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    status
         .lines()
-        .find(|line| line.starts_with(figure))
-        .expect("the figure");
-    line.split_whitespace()
-        .nth(1)
-        .and_then(|kib| kib.parse().ok())
-        .expect("a number")
+        .find(|line| line.starts_with(figure))?
+        .split_whitespace()
+        .nth(1)?
+        .parse()
+        .ok()
 }

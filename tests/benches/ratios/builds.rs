@@ -1,0 +1,114 @@
+//! The cost of building a server, in projects of their own with Cargo's default profiles.
+
+use crate::{compare, seconds};
+use tooldef_tests::programs::root;
+use tooldef_tests::projects::{Project, readme_dependencies};
+
+/// The same server on stock rmcp and on tooldef, from sources that each have a `fn server()`.
+fn projects(name: &str, [stock, derived]: [String; 2]) -> [Project; 2] {
+    let ours = readme_dependencies(&format!("path = {:?}", root().join("runtime")));
+    let theirs: Vec<_> = ours
+        .lines()
+        .filter(|line| !line.starts_with("tooldef"))
+        .collect();
+    let theirs =
+        theirs.join("\n") + "\nrmcp = { version = \"3.16\", features = [\"transport-io\"] }\n";
+    let main = |serve: &str| {
+        format!(
+            "\n#[tokio::main]\nasync fn main() -> Result<(), Box<dyn std::error::Error>> {{\n{serve};\nOk(())\n}}\n"
+        )
+    };
+    // The transport is the one that `serve_stdio` uses.
+    let serve_stock = "rmcp::ServiceExt::serve(server(), rmcp::transport::io::stdio_pipes()).await?.waiting().await?";
+    [
+        Project::new(
+            &format!("stock-{name}"),
+            &theirs,
+            &(stock + &main(serve_stock)),
+        ),
+        Project::new(
+            &format!("derived-{name}"),
+            &ours,
+            &(derived + &main("server().serve_stdio().await?")),
+        ),
+    ]
+}
+
+pub fn one_tool() -> [Project; 2] {
+    projects(
+        "one",
+        [
+            include_str!("../../src/workload/stock.rs"),
+            include_str!("../../src/workload/derived.rs"),
+        ]
+        .map(str::to_owned),
+    )
+}
+
+pub fn clean() {
+    let mut projects = one_tool();
+    projects
+        .iter()
+        .for_each(|project| project.cargo(&["fetch"]));
+    compare("Clean debug build of a one-tool server", "s", 3, |side| {
+        let target = tempfile::tempdir().expect("a temporary folder");
+        projects[side].target = target.path().to_owned();
+        seconds(|| projects[side].cargo(&["build"]))
+    });
+}
+
+/// 100 tools, each with a struct of arguments and a result that holds a shared type.
+fn hundred_tools() -> [String; 2] {
+    let each = |template: &str| {
+        (0..100)
+            .map(|number| template.replace('§', &number.to_string()))
+            .collect::<String>()
+    };
+    let types = |tool: &str, portable: &str| {
+        format!(
+            "use schemars::JsonSchema;\nuse serde::{{Deserialize, Serialize}};\n#[derive({portable} Serialize, JsonSchema)]\nstruct Row {{ id: u32, name: String }}\n"
+        ) + &each(&format!(
+            "/// Finds rows.\n#[derive({tool} Deserialize, JsonSchema)]\nstruct Find§ {{\n/// What to find.\nquery: String, limit: Option<u32>, exact: bool }}\n\
+                 #[derive({portable} Serialize, JsonSchema)]\nstruct Found§ {{ query: String, exact: bool, next: Option<u32>, rows: Vec<Row> }}\n"
+        ))
+    };
+    let result = "Found§ { query: it.query, exact: it.exact, next: it.limit, rows: Vec::new() }";
+    let methods = each(&format!(
+        "/// Finds rows.\n#[tool]\nasync fn find§(&self, Parameters(it): Parameters<Find§>) -> Json<Found§> {{ Json({result}) }}\n"
+    ));
+    let handlers = each(&format!(
+        "impl Handler for Find§ {{ type Output = Found§;\nasync fn call(self, _: &(), _: CallContext) -> Result<Found§, ToolError> {{ let it = self; Ok({result}) }} }}\n"
+    ));
+    [
+        format!(
+            "use rmcp::{{Json, ServerHandler, tool, tool_handler, tool_router, handler::server::{{tool::ToolRouter, wrapper::Parameters}}}};\n{}\
+             struct Stock {{ router: ToolRouter<Self> }}\n#[tool_router]\nimpl Stock {{\n{methods}}}\n\
+             #[tool_handler(router = self.router)]\nimpl ServerHandler for Stock {{}}\nfn server() -> Stock {{ Stock {{ router: Stock::tool_router() }} }}",
+            types("", "")
+        ),
+        format!(
+            "use tooldef::prelude::*;\n{}{handlers}fn server() -> Server<()> {{ Server::new((), tools![{}]) }}",
+            types("Tool,", "Portable,"),
+            each("Find§, ")
+        ),
+    ]
+}
+
+pub fn check() {
+    let projects = projects("hundred", hundred_tools());
+    projects
+        .iter()
+        .for_each(|project| project.cargo(&["check"]));
+    let sources = projects.each_ref().map(|project| {
+        std::fs::read_to_string(project.path().join("src/main.rs")).expect("the source")
+    });
+    compare(
+        "`cargo check` after touching a 100-tool crate",
+        "ms",
+        11,
+        |side| {
+            projects[side].write("src/main.rs", &sources[side]);
+            1e3 * seconds(|| projects[side].cargo(&["check"]))
+        },
+    );
+}

@@ -1,0 +1,145 @@
+//! What a new user does, from outside the checkout.
+
+use serde_json::json;
+use std::path::Path;
+use std::process::Command;
+use tooldef_tests::programs::{cargo, program, root};
+use tooldef_tests::projects::{Project, readme_block, readme_dependencies, succeed};
+use tooldef_tests::wire::Wire;
+
+const CRATES: [&str; 3] = ["tooldef-macros", "tooldef", "tooldef-xtask"];
+
+/// Builds the README's server, installs the program with `install`, and uses both.
+fn try_out(project: &Project, install: &[&str]) {
+    project.cargo(&["build"]);
+    let server = project.program("debug");
+    let mut wire = Wire::start(&mut Command::new(&server), "2025-11-25");
+    assert_eq!(wire.greeting["serverInfo"]["version"], "1.2.3");
+    assert_eq!(
+        wire.call("get_weather", json!({"city": "Oslo"}))["content"][0]["text"],
+        "Oslo: 21.5 °C"
+    );
+
+    project.cargo(&[&["install", "--debug", "--root", "installed"], install].concat());
+    for command in ["snapshot", "check"] {
+        succeed(
+            Command::new(project.path().join("installed/bin/tooldef"))
+                .args([command, "--"])
+                .arg(&server)
+                .current_dir(project.path()),
+        );
+    }
+    assert!(
+        project
+            .path()
+            .join("tool-snapshots/get_weather.json")
+            .is_file()
+    );
+}
+
+#[test]
+fn the_readme_s_demo_prints_what_the_readme_shows() {
+    assert!(readme_block("sh").contains("cargo run --bin demo"));
+    let printed = succeed(&mut Command::new(program("demo")));
+    assert!(printed.contains(readme_block("text")), "{printed}");
+}
+
+#[test]
+#[ignore = "builds another project, and needs Git"]
+fn it_installs_from_a_git_url() {
+    let url = url::Url::from_directory_path(root()).unwrap();
+    let project = Project::new(
+        "from-git",
+        &readme_dependencies(&format!("git = \"{url}\"")),
+        readme_block("rust"),
+    );
+    try_out(&project, &["--git", url.as_str(), "tooldef-xtask"]);
+}
+
+#[test]
+#[ignore = "builds another project, and needs tar"]
+fn it_installs_from_the_packaged_crates() {
+    let target = root().join("target/projects");
+    succeed(
+        cargo()
+            .args(["package", "--allow-dirty"])
+            .args(CRATES.map(|name| format!("--package={name}")))
+            .env("CARGO_TARGET_DIR", &target)
+            .current_dir(root()),
+    );
+
+    let project = Project::new(
+        "from-packages",
+        &readme_dependencies("version = \"0.1\""),
+        readme_block("rust"),
+    );
+    let unpacked = tempfile::tempdir().unwrap();
+    let folder = |name: &str| {
+        unpacked
+            .path()
+            .join(format!("{name}-{}", env!("CARGO_PKG_VERSION")))
+    };
+    for name in CRATES {
+        let archive = target
+            .join("package")
+            .join(format!("{name}-{}.crate", env!("CARGO_PKG_VERSION")));
+        succeed(
+            Command::new("tar")
+                .arg("-xmzf")
+                .arg(archive)
+                .current_dir(unpacked.path()),
+        );
+        for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
+            assert_eq!(
+                std::fs::read(folder(name).join(file)).unwrap(),
+                std::fs::read(root().join(file)).unwrap(),
+                "{name}: {file}"
+            );
+        }
+    }
+    // The unpacked crates stand in for the registry.
+    let patch = format!(
+        "[patch.crates-io]\ntooldef.path = {:?}\ntooldef-macros.path = {:?}\n",
+        folder("tooldef"),
+        folder("tooldef-macros")
+    );
+    project.write(".cargo/config.toml", &patch);
+    let config = project.path().join(".cargo/config.toml");
+    try_out(
+        &project,
+        &[
+            "--config",
+            text(&config),
+            "--path",
+            text(&folder("tooldef-xtask")),
+        ],
+    );
+}
+
+fn text(path: &Path) -> &str {
+    path.to_str().unwrap()
+}
+
+#[test]
+fn a_server_builds_nothing_of_the_command_line_http_or_the_benchmarks() {
+    let tree = succeed(
+        cargo()
+            .args([
+                "tree",
+                "--package=tooldef",
+                "--edges=normal,build",
+                "--prefix=none",
+            ])
+            .current_dir(root()),
+    );
+    let crates: Vec<_> = tree
+        .lines()
+        .filter_map(|line| line.split(' ').next())
+        .collect();
+    assert!(crates.contains(&"jsonschema"));
+    for unwanted in [
+        "clap", "toml", "ureq", "reqwest", "axum", "hyper", "rustls", "divan",
+    ] {
+        assert!(!crates.contains(&unwanted), "{unwanted}");
+    }
+}
