@@ -197,6 +197,11 @@ fn parsed_and_swapped(line: &[u8]) -> Option<Value> {
     let mut parsed: Value = serde_json::from_slice(line)
         .ok()
         .filter(|_| !line.contains(&b'\n'))?;
+    // Parsers disagree on an object that has a name twice.
+    let colons = |text: &[u8]| text.iter().filter(|byte| **byte == b':').count();
+    if colons(line) != colons(parsed.to_string().as_bytes()) {
+        return None;
+    }
     let messages = match &mut parsed {
         Value::Array(batch) => batch.as_mut_slice(),
         message => std::slice::from_mut(message),
