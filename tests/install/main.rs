@@ -45,9 +45,49 @@ fn the_readme_s_demo_prints_what_the_readme_shows() {
 }
 
 #[test]
+fn the_readme_s_commands_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = text(program("echo-server"));
+    let run = |words: &[&str]| {
+        succeed(
+            Command::new(program("tooldef"))
+                .args(words)
+                .current_dir(&folder),
+        )
+    };
+    for name in ["old.json", "new.json"] {
+        std::fs::write(folder.path().join(name), run(&["migrate", "--", server])).unwrap();
+    }
+    let spans = include_str!("../../README.md").split('`');
+    let commands: Vec<_> = spans
+        .filter_map(|span| span.strip_prefix("tooldef "))
+        .collect();
+    assert!(!commands.is_empty());
+    for command in commands {
+        let words = command.split(' ').filter(|word| *word != "server.js");
+        let words = words.map(|word| if word == "node" { server } else { word });
+        run(&words.collect::<Vec<_>>());
+    }
+}
+
+#[test]
 #[ignore = "builds another project, and needs Git"]
 fn it_installs_from_a_git_url() {
-    let url = url::Url::from_directory_path(root()).unwrap();
+    // A repository of its own holds the working tree as it is, committed or not.
+    let repository = tempfile::tempdir().unwrap();
+    let git = || {
+        let mut git = Command::new("git");
+        git.current_dir(repository.path());
+        git
+    };
+    succeed(git().arg("init"));
+    succeed(git().args(["--work-tree", text(root()), "add", "--all"]));
+    succeed(
+        git()
+            .args(["-c", "user.name=test", "-c", "user.email=test@example.com"])
+            .args(["commit", "--no-gpg-sign", "--no-verify", "--message=Test"]),
+    );
+    let url = url::Url::from_directory_path(repository.path()).unwrap();
     let project = Project::new(
         "from-git",
         &readme_dependencies(&format!("git = \"{url}\"")),

@@ -28,6 +28,10 @@ use serde_json::Value;
 pub type Probe = fn(&Value) -> Result<(), String>;
 
 /// The outline of a type on the wire.
+#[allow(
+    clippy::large_enum_variant,
+    reason = "shapes are constants, and are never moved"
+)]
 pub enum Shape {
     /// Unknown: only its schema speaks for it.
     Opaque,
