@@ -158,6 +158,11 @@ async fn what_cannot_be_read_gets_a_clear_error() {
             "is not a directory",
         ),
         ("search_files", json!({"pattern": "[a"}), "is not a glob"),
+        (
+            "search_files",
+            json!({"pattern": "{a,".repeat(240) + &"}".repeat(240)}),
+            "is not a glob",
+        ),
     ] {
         failure(&server.call(tool, arguments).await.unwrap(), &[phrase]);
     }

@@ -1,7 +1,7 @@
 //! `search_files`.
 
 use super::root::{Root, first_names, here};
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -49,10 +49,15 @@ impl Handler<Root> for SearchFiles {
         let glob = GlobBuilder::new(&glob)
             .literal_separator(true)
             .case_insensitive(true)
-            .build();
-        let glob = glob
-            .map_err(|error| format!("`{pattern}` is not a glob: {}", error.kind()))?
-            .compile_matcher();
+            .build()
+            // A set reports a glob that is too complex, where `compile_matcher` panics.
+            .and_then(|glob| GlobSetBuilder::new().add(glob).build())
+            .map_err(|error| {
+                format!(
+                    "`{pattern:.300}` is not a glob: {:.300}",
+                    error.kind().to_string()
+                )
+            })?;
 
         root.run(self.path, move |root, path| {
             let start = root.open_dir(path)?;
