@@ -7,6 +7,7 @@ use crate::shared::{advice, names, pattern};
 use crate::types;
 use proc_macro2::{Delimiter, TokenTree};
 use quote::ToTokens;
+use syn::Meta;
 
 /// Why a tuple struct or variant is refused.
 pub(crate) const TUPLE: (&str, &str) = (
@@ -25,6 +26,7 @@ pub(crate) fn check(model: &Model<'_>, is_tool: bool, errors: &Errors) {
     check_direct_recursion(model, errors);
     check_recursion_can_be_referenced(model, errors);
     check_functions(model, errors);
+    check_renames(model, errors);
     let variants = model.variants().iter().map(|variant| &variant.schemars);
     for schemars in [&model.schemars]
         .into_iter()
@@ -145,6 +147,41 @@ fn check_functions(model: &Model<'_>, errors: &Errors) {
             function.path.segments.first().map(|first| first.ident.to_token_stream()),
             "this function decides what is on the wire, and the schema would describe the Rust type",
             "clients would refuse values that do not match; name the type on the wire, as in `#[schemars(with = \"String\")]`, or use `schema_with`",
+        );
+    }
+}
+
+/// serde passes over a member under a name that only the schema has, so an optional argument would be dropped.
+fn check_renames(model: &Model<'_>, errors: &Errors) {
+    let for_all = match model.body {
+        Body::Hidden => return,
+        Body::Struct(_) => "rename_all",
+        Body::Enum(_) => "rename_all_fields",
+    };
+    let of_type = model.schemars.renames.iter();
+    let of_variants = model
+        .variants()
+        .iter()
+        .flat_map(|variant| &variant.schemars.renames);
+    let of_fields = model.fields().flat_map(|field| {
+        let name = field.serde.name();
+        let spelt = [name.serialize_name(), name.deserialize_name()]
+            .map(|name| format!("rename = {:?}", name.value));
+        let differs = move |item: &&Meta| {
+            spelt
+                .iter()
+                .any(|own| *own != item.to_token_stream().to_string())
+        };
+        field.schemars.renames.iter().filter(differs)
+    });
+    let renames = (of_type.filter(|item| item.path().is_ident(for_all)))
+        .chain(of_variants.filter(|item| item.path().is_ident("rename_all")))
+        .chain(of_fields);
+    for rename in renames {
+        errors.refuse(
+            rename,
+            "this renames fields in the schema only, so serde would miss them",
+            "move it to `#[serde(...)]`, which schemars follows",
         );
     }
 }

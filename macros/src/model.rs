@@ -48,6 +48,7 @@ pub(crate) struct Fields<'a> {
 
 pub(crate) struct Field<'a> {
     pub(crate) original: &'a syn::Field,
+    pub(crate) member: Member,
     /// The name in Rust, or the index.
     pub(crate) name: String,
     /// What messages call it.
@@ -118,10 +119,19 @@ impl<'a> Model<'a> {
                         "put `#[text(\"...\")]` on each variant",
                     );
                 }
-                let variants = variants
+                let variants: Vec<_> = variants
                     .into_iter()
-                    .filter_map(|variant| Variant::parse(&name, variant, errors));
-                Body::Enum(variants.collect())
+                    .filter_map(|variant| Variant::parse(&name, variant, errors))
+                    .collect();
+                let mut templates = variants.iter().flat_map(|variant| &variant.text.template);
+                if let Some(template) = templates.next().filter(|_| text.markdown) {
+                    errors.refuse(
+                        template,
+                        "the text is either a template or `markdown`",
+                        "remove the templates, or the enum's `#[text(markdown)]`",
+                    );
+                }
+                Body::Enum(variants)
             }
             _ => return None,
         };
@@ -167,7 +177,9 @@ impl<'a> Model<'a> {
     /// Whether `ty` spells this type's own name.
     pub(crate) fn is_named_in(&self, ty: &Type) -> bool {
         let paths = crate::types::paths_from(ty, &|name| *name == self.input.ident);
-        paths.iter().any(|path| path.path.segments.len() == 1)
+        paths
+            .iter()
+            .any(|path| path.qself.is_none() && path.path.segments.len() == 1)
     }
 }
 
@@ -290,6 +302,7 @@ impl<'a> Field<'a> {
         let name = member_name(&member);
         Self {
             original,
+            member,
             label: format!("{owner}.{name}"),
             name,
             serde,

@@ -1,8 +1,9 @@
 //! What the spelling of a type tells. Aliases are invisible here; the constants of the expansion see through them.
 
+use quote::ToTokens;
 use syn::visit::{self, Visit};
-use syn::visit_mut::VisitMut;
-use syn::{GenericArgument, Generics, Ident, Lifetime, PathArguments, Type, TypePath};
+use syn::visit_mut::{self, VisitMut};
+use syn::{GenericArgument, Generics, Ident, Lifetime, PathArguments, Type, TypePath, parse_quote};
 
 /// The last name of a path type, and its type arguments.
 fn split(ty: &Type) -> Option<(&Ident, Vec<&Type>)> {
@@ -33,10 +34,12 @@ fn inside<'a>(ty: &'a Type, wrapper: &str) -> Option<&'a Type> {
         .copied()
 }
 
+pub(crate) fn is_option(ty: &Type) -> bool {
+    inside(ty, "Option").is_some()
+}
+
 pub(crate) fn is_double_option(ty: &Type) -> bool {
-    inside(ty, "Option")
-        .and_then(|inner| inside(inner, "Option"))
-        .is_some()
+    inside(ty, "Option").is_some_and(is_option)
 }
 
 /// Whether it is a string, a number or a boolean, or options and lists of one. Such a field needs no further check.
@@ -63,7 +66,12 @@ pub(crate) fn paths_from<'a>(ty: &'a Type, wanted: &dyn Fn(&Ident) -> bool) -> V
             {
                 return;
             }
-            if ty.qself.is_none() && segments.first().is_some_and(|first| (self.0)(&first.ident)) {
+            if let Some(qself) = &ty.qself {
+                // `<T as Trait>::Item` counts as one path, as `T::Item` does.
+                if !paths_from(&qself.ty, self.0).is_empty() {
+                    return self.1.push(ty);
+                }
+            } else if segments.first().is_some_and(|first| (self.0)(&first.ident)) {
                 self.1.push(ty);
             }
             visit::visit_type_path(self, ty);
@@ -89,5 +97,28 @@ pub(crate) fn with_static_lifetimes(ty: &Type) -> Type {
     }
     let mut ty = ty.clone();
     Replacer.visit_type_mut(&mut ty);
+    ty
+}
+
+/// `ty`, with `()` wherever it spells `part`.
+pub(crate) fn without(ty: &Type, part: &Type) -> Type {
+    /// `Self` has become `Name::<T>` by now, which is `Name<T>`.
+    fn spelling(ty: &Type) -> String {
+        ty.to_token_stream()
+            .to_string()
+            .replace(' ', "")
+            .replace("::<", "<")
+    }
+    struct Remover(String);
+    impl VisitMut for Remover {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            if spelling(ty) == self.0 {
+                *ty = parse_quote!(());
+            }
+            visit_mut::visit_type_mut(self, ty);
+        }
+    }
+    let mut ty = ty.clone();
+    Remover(spelling(part)).visit_type_mut(&mut ty);
     ty
 }

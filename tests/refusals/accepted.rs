@@ -11,7 +11,7 @@ macro_rules! portable {
     ($($item:item)*) => {$(#[derive(Portable, Deserialize, JsonSchema)] $item)*};
 }
 
-#[derive(Default)]
+#[derive(Default, JsonSchema)]
 struct NotOnTheWire;
 
 mod other {
@@ -49,6 +49,10 @@ trait Source {
     type Row: serde::de::DeserializeOwned + JsonSchema;
 }
 
+impl Source for NotOnTheWire {
+    type Row = u8;
+}
+
 impl Source for u8 {
     type Row = String;
 }
@@ -70,6 +74,15 @@ portable! {
     #[portable(recursive)]
     struct Ping<T> { value: T, pong: Option<Box<Pong<T>>> }
     struct Pong<T> { ping: Vec<Ping<T>> }
+
+    #[portable(recursive)]
+    #[serde(bound = "")]
+    #[schemars(bound = "S: JsonSchema")]
+    struct Rows<S: Source> { row: <S as Source>::Row, more: Vec<Self> }
+
+    #[serde(rename_all = "camelCase")]
+    #[schemars(rename = "Other", rename_all = "camelCase")]
+    struct SaidTwice { #[schemars(rename = "dryRun")] dry_run: bool }
 }
 
 impl From<String> for Expression {
@@ -94,6 +107,8 @@ struct Fine {
     partly: Partly,
     expression: Expression,
     ping: Ping<u8>,
+    rows: Rows<NotOnTheWire>,
+    said_twice: SaidTwice,
     hand_written: HashMap<String, HandWritten>,
     #[portable(unchecked)]
     foreign: Foreign,
@@ -110,6 +125,32 @@ serve!(Fine);
 #[test]
 fn look_alikes_start() {
     main();
+}
+
+/// Items with the names that generated code might give its own.
+#[allow(non_camel_case_types)]
+mod shadowing {
+    struct details;
+    struct cycle;
+    struct list;
+    struct Option;
+    struct Some;
+    mod core {}
+
+    #[derive(tooldef::Tool, serde::Deserialize, schemars::JsonSchema)]
+    #[tool(title = "Shadowed")]
+    struct Shadowed {
+        #[schemars(range(min = 1))]
+        count: u8,
+        at: super::Point,
+    }
+
+    tooldef_tests::serve!(Shadowed);
+
+    #[test]
+    fn does_not_disturb_it() {
+        main();
+    }
 }
 
 /// 600 types, each of which holds the next two, so that there are countless ways through.

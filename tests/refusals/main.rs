@@ -30,8 +30,8 @@ fn each_case_gives_its_recorded_output() {
         .for_each(|name| cases.compile_fail(format!("refusals/cases/{name}.rs")));
 }
 
-/// The line and message of each error in a case, from any compiler.
-fn errors(case: &Path) -> Vec<(u64, String)> {
+/// The line and message of each error in a case, from any compiler. The case knows tooldef by the name `alias`.
+fn errors(case: &Path, alias: &str) -> Vec<(u64, String)> {
     let scratch = tempfile::tempdir().unwrap();
     let mut check = rustc();
     check
@@ -44,7 +44,8 @@ fn errors(case: &Path) -> Vec<(u64, String)> {
         .arg(scratch.path())
         .arg(case);
     for name in ["schemars", "serde", "tooldef", "tooldef_tests", "uuid"] {
-        check.arg(format!("--extern={name}={}", library(name).display()));
+        let known_as = if name == "tooldef" { alias } else { name };
+        check.arg(format!("--extern={known_as}={}", library(name).display()));
     }
     let output = check
         .arg("-L")
@@ -85,7 +86,7 @@ fn on_any_compiler_each_mistake_gives_one_error_at_its_line_in_our_words() {
             "\n{}",
             fs::read_to_string(folder.join(format!("{name}.stderr"))).unwrap()
         );
-        let found = errors(&folder.join(format!("{name}.rs")));
+        let found = errors(&folder.join(format!("{name}.rs")), "tooldef");
         assert_eq!(
             found.len(),
             recorded.matches("\nerror").count(),
@@ -119,4 +120,17 @@ fn on_any_compiler_each_mistake_gives_one_error_at_its_line_in_our_words() {
             );
         }
     }
+}
+
+#[test]
+fn a_renamed_dependency_works_with_extern_crate() {
+    const SOURCE: &str =
+        "#[derive(mcp::Tool, serde::Deserialize, schemars::JsonSchema)] struct Ping;
+        fn main() { let _: mcp::Tools<()> = mcp::tools![]; }";
+    let scratch = tempfile::tempdir().unwrap();
+    let case = scratch.path().join("renamed.rs");
+    fs::write(&case, SOURCE).unwrap();
+    assert!(errors(&case, "mcp")[0].1.contains("tooldef"));
+    fs::write(&case, format!("extern crate mcp as tooldef; {SOURCE}")).unwrap();
+    assert_eq!(errors(&case, "mcp"), []);
 }

@@ -35,6 +35,7 @@ twins! {
     recursion_generic
     recursion_inlined
     recursion_mutual
+    schemars_rename
     serde_cannot_write
     serde_with
     serialize_with

@@ -384,3 +384,89 @@ async fn an_unknown_tool_is_a_protocol_error() {
         (-32602, "unknown tool `serch`; did you mean `search`?")
     );
 }
+
+#[tokio::test]
+async fn a_flattened_option_is_kept_in_generic_code_behind_wrappers_and_as_a_map() {
+    portable! {
+        struct Generic<T> { #[serde(flatten)] inner: Option<T> }
+        #[serde(transparent)]
+        struct MaybeWindow { window: Option<Window> }
+    }
+    tool! { struct Outer { #[serde(flatten)] it: Generic<Window> } }
+    tool! { struct Wrapped { #[serde(flatten)] it: MaybeWindow } }
+    tool! { struct Rest { #[serde(flatten)] it: Option<BTreeMap<String, u8>> } }
+    let whole = json!({"start": 1.0, "end": 2});
+    for (result, kept) in [
+        (call::<Outer>(whole.clone()).await, "start: 1"),
+        (call::<Wrapped>(whole.clone()).await, "start: 1"),
+        (call::<Rest>(whole).await, r#""start": 1"#),
+    ] {
+        let read = success(&result)["result"].as_str().unwrap();
+        assert!(read.contains(kept), "{read}");
+    }
+    failure(
+        &call::<Outer>(json!({"start": 1, "end": 2, "owner": "x"})).await,
+        &["/owner: cannot read"],
+    );
+    failure(
+        &call::<Wrapped>(json!({"start": 1})).await,
+        &["/end: is required because `start` is given"],
+    );
+}
+
+#[tokio::test]
+async fn null_for_a_member_of_another_branch_is_absence() {
+    assert_eq!(
+        success(&mirror("untagged", json!({"id": 3, "name": null})).await)["result"],
+        json!({"id": 3})
+    );
+    let unchosen = json!({"id": 1, "kind": null, "radius": null});
+    assert_eq!(
+        *success(&mirror("flat_optional_enum", unchosen).await),
+        json!({"id": 1})
+    );
+    failure(
+        &mirror("internal", json!({"kind": "circle", "radius": null})).await,
+        &["/value/radius: expected an integer from 0 to 4294967295, got null"],
+    );
+    failure(
+        &mirror("untagged", json!({"id": 3, "nmae": null})).await,
+        &["/value/nmae: unknown name"],
+    );
+}
+
+#[tokio::test]
+async fn a_bad_map_key_has_its_path_inside_a_tagged_enum() {
+    portable! { #[serde(tag = "op")] enum Change { Set { owners: BTreeMap<uuid::Uuid, u8> } } }
+    tool! { struct Apply { change: Change } }
+    let change = json!({"op": "Set", "owners": {"me": 1, "you": 2}});
+    let expected = [
+        "/change/owners/me: cannot read this key",
+        "/change/owners/you: cannot read this key",
+    ];
+    let result = call::<Apply>(json!({ "change": change })).await;
+    assert_eq!(failure(&result, &expected).lines().count(), 3);
+}
+
+#[tokio::test]
+async fn a_fault_is_worded_without_schema_keywords() {
+    tool! { struct Step { by: std::num::NonZeroI8 } }
+    failure(
+        &call::<Step>(json!({"by": 0})).await,
+        &["/by: expected any value but 0"],
+    );
+    failure(
+        &mirror("untagged", json!({"id": 1, "name": "n"})).await,
+        &["got an object with `id` and `name`"],
+    );
+}
+
+#[tokio::test]
+async fn a_tagged_variant_of_free_form_json_takes_any_members() {
+    portable! { #[serde(tag = "kind")] enum Event { Custom(Value) } }
+    tool! { struct Send { event: Event } }
+    assert_eq!(
+        success(&call::<Send>(json!({"event": {"kind": "Custom", "a": true}})).await)["result"],
+        r#"Send { event: Custom(Object {"a": Bool(true)}) }"#
+    );
+}

@@ -163,6 +163,31 @@ fn null_is_advertised_only_where_it_means_something() {
 }
 
 #[test]
+fn a_default_of_none_needs_no_null_even_if_it_cannot_be_serialised() {
+    #[derive(Debug, Portable, Deserialize, JsonSchema)]
+    enum Order {
+        Newest,
+    }
+    fn newest() -> Option<Order> {
+        Some(Order::Newest)
+    }
+    tool! {
+        #[derive(Default)]
+        #[serde(default)]
+        struct List {
+            order: Option<Order>,
+            #[serde(default = "newest")]
+            then: Option<Order>,
+        }
+    }
+    let order = json!({"type": "string", "enum": ["Newest"]});
+    assert_eq!(
+        definition::<List>()["inputSchema"]["properties"],
+        json!({"order": order, "then": {"anyOf": [order, {"type": "null"}]}})
+    );
+}
+
+#[test]
 fn each_side_follows_serde_in_declaration_order() {
     let (read, written) = (input("renamed"), output("renamed"));
     assert_eq!(

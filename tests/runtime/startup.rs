@@ -3,6 +3,7 @@
 use crate::kit::*;
 use rmcp::ServiceExt;
 use schemars::{Schema, SchemaGenerator, json_schema};
+use std::collections::BTreeMap;
 
 #[track_caller]
 fn assert_refused<T: Handler>(phrases: &[&str]) {
@@ -117,8 +118,117 @@ fn what_serde_could_never_read_is_refused() {
     ]);
     tool! { struct Twice { name: String, #[serde(flatten)] inner: Inner } }
     assert_refused::<Twice>(&["/inputSchema/properties/name", "rename one"]);
-    tool! { struct Misnamed { #[schemars(rename = "b")] a: u8 } }
-    assert_refused::<Misnamed>(&["serde needs `Misnamed.a`"]);
+    tool! { struct Hidden { #[schemars(skip)] #[serde(deserialize_with = "u8::deserialize")] a: u8, b: u8 } }
+    assert_refused::<Hidden>(&["serde needs `Hidden.a`"]);
+    tool! { struct Anything(Value); }
+    assert_refused::<Anything>(&["may be any value", "`serde_json::Map`"]);
+}
+
+#[test]
+fn an_untagged_variant_that_would_lose_a_member_is_refused() {
+    portable! {
+        struct Options { verbose: Option<bool> }
+        struct Point { x: u8 }
+        #[serde(tag = "kind")]
+        enum Tagged { On }
+    }
+    macro_rules! refused {
+        ($variants:tt, $lost:literal) => {{
+            portable! { #[serde(untagged)] enum Either $variants }
+            tool! { struct Uses { it: Either } }
+            assert_refused::<Uses>(&["`Either::B` as the earlier `Either::A`", $lost]);
+        }};
+    }
+    refused!({ A { id: u32 }, B { id: u8, force: bool } }, "drop `force`");
+    refused!({ A { #[schemars(length(min = 1))] id: String }, B { id: String, force: bool } }, "drop `force`");
+    refused!({ A { id: uuid::Uuid }, B { id: String, force: bool } }, "drop `force`");
+    refused!({ A { at: Options }, B { at: Point } }, "drop `x`");
+    refused!({ A(Vec<Options>), B(Vec<Point>) }, "drop `x`");
+    refused!({ A(Options), B(Tagged) }, "drop `kind`");
+    refused!({ A(Options), B(BTreeMap<String, u8>) }, "drop the entries");
+}
+
+#[test]
+fn untagged_variants_that_serde_tells_apart_start() {
+    portable! {
+        enum One { One }
+        enum Two { Two }
+        #[serde(deny_unknown_fields)]
+        struct Closed { only: Option<u8> }
+        #[serde(untagged)]
+        enum Either {
+            Closed(Closed),
+            Long { id: u8, force: bool },
+            Short { id: u32 },
+            Named { id: String, exact: bool },
+            First { version: One },
+            Second { version: Two, extra: u8 },
+            ById { at: uuid::Uuid },
+            ByLink { at: url::Url, follow: bool },
+            Pair { of: [u8; 2] },
+            Triple { of: [u8; 3], depth: u8 },
+            Counts(BTreeMap<String, u8>),
+            Other(Value),
+        }
+    }
+    tool! { struct Uses { it: Either } }
+    let branches = &definition::<Uses>()["inputSchema"]["properties"]["it"]["anyOf"];
+    assert_eq!(branches.as_array().unwrap().len(), 12);
+}
+
+#[test]
+fn two_parts_of_an_object_cannot_share_a_name() {
+    portable! {
+        struct Paging { limit: Option<u8> }
+        struct Kinded { kind: Option<u8> }
+        #[serde(tag = "kind")]
+        enum Event { Made(Kinded) }
+    }
+    tool! { struct Both { #[serde(flatten)] rows: Paging, #[serde(flatten)] columns: Paging } }
+    assert_refused::<Both>(&[
+        "/inputSchema/properties/limit: `Both.rows` and `Both.columns` both use the name `limit`",
+    ]);
+    tool! { struct Record { event: Event } }
+    assert_refused::<Record>(&["/event/properties/kind: the enum's tag and `Event::Made.0`"]);
+    tool! { struct Aliased { #[serde(alias = "limit")] max: Option<u8>, #[serde(flatten)] paging: Paging } }
+    assert_refused::<Aliased>(&["`Aliased.max` and `Aliased.paging` both use the name `limit`"]);
+}
+
+#[test]
+fn integer_keys_are_refused_where_serde_cannot_read_them() {
+    portable! {
+        struct Scores { by_id: BTreeMap<u32, u8> }
+        #[serde(tag = "kind")]
+        enum Change { Set(Scores) }
+    }
+    tool! { struct Flat { #[serde(flatten)] scores: Option<Scores> } }
+    assert_refused::<Flat>(&["/inputSchema/properties/by_id", "AsString"]);
+    tool! { struct Tagged { change: Change } }
+    assert_refused::<Tagged>(&["/change/properties/by_id", "AsString"]);
+}
+
+#[test]
+fn a_type_that_holds_itself_within_one_value_is_refused() {
+    portable! {
+        #[portable(recursive)]
+        #[serde(untagged)]
+        enum Wrapped { Leaf(u8), Again(Box<Wrapped>) }
+    }
+    tool! { struct Unwrap { it: Wrapped } }
+    assert_refused::<Unwrap>(&["`Wrapped` contains itself within one JSON value"]);
+
+    #[derive(Debug, Portable, Deserialize, JsonSchema)]
+    #[portable(recursive)]
+    #[serde(tag = "op")]
+    #[allow(dead_code)]
+    enum Filter {
+        All,
+        Not(Box<Filter>),
+    }
+    tool! { struct Find { filter: Filter } }
+    assert_refused::<Find>(&["`Filter` contains itself", "named field"]);
+    tool! { #[portable(recursive)] struct Chain { #[serde(flatten)] next: Option<Box<Chain>> } }
+    assert_refused::<Chain>(&["`Chain` contains itself", "without `flatten`"]);
 }
 
 #[test]

@@ -144,3 +144,9 @@ async fn a_serialiser_that_writes_other_fields_gets_the_json() {
     }
     assert_eq!(text(Sly { a: 1 }).await, r#"{"a":1,"extra":2}"#);
 }
+
+#[tokio::test]
+async fn a_struct_with_a_tag_keeps_its_template() {
+    portable! { #[serde(tag = "type")] #[text("a is {a}")] struct Tagged { a: u8 } }
+    assert_eq!(text(Tagged { a: 1 }).await, "a is 1");
+}

@@ -13,6 +13,8 @@ pub(crate) struct Schemars {
     pub(crate) schema_with: bool,
     pub(crate) skip: bool,
     pub(crate) inline: bool,
+    /// Each `rename`, `rename_all` or `rename_all_fields` that serde's attributes do not repeat.
+    pub(crate) renames: Vec<Meta>,
     /// The first line of the doc comment, as schemars trims it.
     pub(crate) summary: Option<String>,
     pub(crate) extensions: Vec<(LitStr, TokenStream)>,
@@ -52,12 +54,9 @@ impl Schemars {
             ..Self::default()
         };
         for name in ["schemars", "validate", "garde"] {
-            for item in named(attrs, name)
-                .filter_map(|attr| attr.meta.require_list().ok())
-                .flat_map(nested)
-            {
+            for item in items(attrs, name) {
                 if name == "schemars" {
-                    parsed.read_own(&item);
+                    parsed.read_own(&item, attrs);
                 }
                 parsed.read_validation(&item, 0);
             }
@@ -70,7 +69,7 @@ impl Schemars {
         self.with.is_some() || self.schema_with
     }
 
-    fn read_own(&mut self, item: &Meta) {
+    fn read_own(&mut self, item: &Meta, attrs: &[Attribute]) {
         match (key(item).as_str(), item) {
             ("with", Meta::NameValue(pair)) => {
                 self.with = literal(&pair.value).and_then(|ty| ty.parse().ok())
@@ -78,7 +77,12 @@ impl Schemars {
             ("schema_with", _) => self.schema_with = true,
             ("skip", _) => self.skip = true,
             ("inline", _) => self.inline = true,
-
+            ("rename" | "rename_all" | "rename_all_fields", _) => {
+                let spelling = |item: &Meta| item.to_token_stream().to_string();
+                if !items(attrs, "serde").any(|other| spelling(&other) == spelling(item)) {
+                    self.renames.push(item.clone());
+                }
+            }
             ("extend", Meta::List(list)) => {
                 for (keyword, value) in list.parse_args_with(json_members).unwrap_or_default() {
                     if keyword.value() == "pattern" {
@@ -120,6 +124,12 @@ impl Schemars {
             _ => {}
         }
     }
+}
+
+fn items<'a>(attrs: &'a [Attribute], name: &'a str) -> impl Iterator<Item = Meta> + 'a {
+    named(attrs, name)
+        .filter_map(|attr| attr.meta.require_list().ok())
+        .flat_map(nested)
 }
 
 fn key(item: &Meta) -> String {

@@ -33,7 +33,7 @@ pub(crate) fn checks(model: &Model<'_>, is_tool: bool) -> TokenStream {
                 cycle.push(call_at(
                     at,
                     quote!(__tooldef::Cycle::raise_at),
-                    quote!(&cycle, #index),
+                    quote!(&__cycle, #index),
                 ));
             }
             if is_tool && reaches_root {
@@ -44,7 +44,7 @@ pub(crate) fn checks(model: &Model<'_>, is_tool: bool) -> TokenStream {
             }
         }
         if !cycle.is_empty() {
-            checks.push(quote!({ let cycle = __tooldef::Cycle::through(#link); #(#cycle;)* }));
+            checks.push(quote!({ let __cycle = __tooldef::Cycle::through(#link); #(#cycle;)* }));
         }
         if model.converts_one_way() {
             checks.extend(unconverted_side(model, &expander));
@@ -159,8 +159,8 @@ fn ranges(model: &Model<'_>, expander: &Expander<'_>, field: &Field<'_>) -> Vec<
             None => otherwise,
         };
         let (min, max) = (
-            bound(&range.min, quote!(f64::NEG_INFINITY)),
-            bound(&range.max, quote!(f64::INFINITY)),
+            bound(&range.min, quote!(::core::primitive::f64::NEG_INFINITY)),
+            bound(&range.max, quote!(::core::primitive::f64::INFINITY)),
         );
         let is_parameter = |name: &syn::Ident| {
             model

@@ -115,11 +115,12 @@ impl<'a> Expander<'a> {
             .filter_map(|field| field.wire.as_ref());
         let mut varying = Vec::new();
         for ty in model.from.iter().chain(&model.into).chain(fields) {
-            let parameters = types::paths_from(ty, &is_parameter);
             if model.portable.recursive.is_some() {
-                // A bound on the whole type would go round the cycle.
+                // A bound on the whole type would go round the cycle, and the type itself needs no more than it has.
+                let others = types::without(ty, &self.own_type());
+                let parameters = types::paths_from(&others, &is_parameter);
                 varying.extend(parameters.into_iter().cloned().map(Type::Path));
-            } else if !parameters.is_empty() {
+            } else if !types::paths_from(ty, &is_parameter).is_empty() {
                 varying.push(ty.clone());
             }
         }
@@ -174,6 +175,10 @@ impl<'a> Expander<'a> {
                 ..
             })
         );
+        let tag = match (serde.tag(), &self.model.body) {
+            (TagType::Internal { tag }, Body::Struct(_)) => Some(option(Some(quote!(#tag)))),
+            _ => None,
+        };
         let own = self.own_type();
         let settings = settings([
             ("generic", flag(self.generic)),
@@ -186,6 +191,7 @@ impl<'a> Expander<'a> {
                     .map(|line| quote!(::core::option::Option::Some(#line))),
             ),
             ("deny_unknown_fields", flag(serde.deny_unknown_fields())),
+            ("tag", tag),
             ("from", converted(&self.model.from, "read as")),
             ("into", converted(&self.model.into, "written as")),
             (
@@ -280,11 +286,7 @@ impl<'a> Expander<'a> {
             && serde.name().deserialize_name().value == *name
             && !(serde.skip_serializing() || serde.skip_deserializing());
         let aliases = serde.aliases().iter().map(|alias| alias.value.as_str());
-        let fallback = match (serde.default(), self.model.serde.default()) {
-            (Fallback::None, Fallback::None) => None,
-            (Fallback::Default, _) => Some(quote!(__tooldef::Fallback::Default)),
-            _ => Some(quote!(__tooldef::Fallback::Custom)),
-        };
+        let fallback = self.fallback(field);
         let omitted = serde.skip_serializing_if().map(|function| {
             let path: Vec<_> = function
                 .path
@@ -330,6 +332,30 @@ impl<'a> Expander<'a> {
         } else {
             quote!(__tooldef::Field { #settings ..#plain })
         }
+    }
+
+    /// What serde does without `field`, unless it fails.
+    fn fallback(&self, field: &Field<'_>) -> Option<TokenStream> {
+        let (container, ty) = (&self.model.serde, self.nameable(&field.original.ty));
+        let (own, member) = (self.own_type(), &field.member);
+        let default = match (field.serde.default(), container.default()) {
+            (Fallback::None, Fallback::None) => return None,
+            (Fallback::Default, _) => return Some(quote!(__tooldef::Fallback::Default)),
+            (Fallback::Path(function), _) => quote!(let __default: #ty = #function(); __default),
+            (_, Fallback::Path(function)) => {
+                quote!(let __default: #own = #function(); __default.#member)
+            }
+            (_, Fallback::Default) => {
+                quote!(<#own as ::core::default::Default>::default().#member)
+            }
+        };
+        // The schema has the default only if the type can be serialised, so an `Option` is asked directly.
+        let can_ask = types::is_option(&ty)
+            && !(self.generic || self.model.from.is_some() || container.remote().is_some());
+        Some(match can_ask {
+            true => quote!(__tooldef::Fallback::Option(|| { #default.is_none() })),
+            false => quote!(__tooldef::Fallback::Custom),
+        })
     }
 
     /// The link to `ty`. A type that is not portable gets its error here, at the user's own tokens.

@@ -25,11 +25,11 @@ pub(crate) fn tool(input: &DeriveInput, tool: &Tool) -> TokenStream {
         let key = format_ident!("{key}");
         value
             .as_ref()
-            .map(|value| quote!(details.#key = ::core::option::Option::Some(#value);))
+            .map(|value| quote!(__details.#key = ::core::option::Option::Some(#value);))
     };
     let hints = tool.hints.iter().map(|(key, value)| {
         let key = format_ident!("{key}");
-        quote!(details.#key = ::core::option::Option::Some(#value);)
+        quote!(__details.#key = ::core::option::Option::Some(#value);)
     });
     let icons = tool.icons.iter().map(|icon| {
         let (src, sizes) = (
@@ -38,18 +38,18 @@ pub(crate) fn tool(input: &DeriveInput, tool: &Tool) -> TokenStream {
         );
         let mime_type = option(icon.mime_type.as_ref().map(ToTokens::to_token_stream));
         let dark = option(icon.dark.as_ref().map(ToTokens::to_token_stream));
-        quote!(details.icon(#src, #mime_type, &#sizes, #dark);)
+        quote!(__details.icon(#src, #mime_type, &#sizes, #dark);)
     });
     let meta = tool
         .meta
         .iter()
-        .map(|(key, value)| quote!(details.meta(#key, ::tooldef::__private::json!(#value));));
+        .map(|(key, value)| quote!(__details.meta(#key, ::tooldef::__private::json!(#value));));
     let texts = text("title", &tool.title)
         .into_iter()
         .chain(text("description", &tool.description));
     let settings: Vec<_> = texts.chain(hints).chain(icons).chain(meta).collect();
     let describe = (!settings.is_empty()).then(
-        || quote!(fn __describe(details: &mut ::tooldef::__private::Details) { #(#settings)* }),
+        || quote!(fn __describe(__details: &mut ::tooldef::__private::Details) { #(#settings)* }),
     );
     quote! {
         #[automatically_derived]
@@ -78,7 +78,7 @@ pub(crate) fn tools(input: TokenStream) -> syn::Result<TokenStream> {
         );
         quote!(const _: () = { #name; #root; };)
     });
-    let list = format_ident!("list");
+    let list = format_ident!("__list");
     let entries = types
         .iter()
         .map(|ty| quote_spanned!(ty.span()=> #list.__push::<#ty>();));

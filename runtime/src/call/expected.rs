@@ -61,16 +61,19 @@ fn range(schema: &Value) -> String {
 }
 
 fn object(schema: &Value) -> String {
-    let keys: Vec<_> = read::required(schema)
-        .map(|name| match read::members(&schema["properties"][name]) {
+    object_with(read::required(schema).map(|name| {
+        match read::members(&schema["properties"][name]) {
             Some([tag]) => format!("`{name}`: {}", brief(tag)),
             _ => format!("`{name}`"),
-        })
-        .collect();
-    if keys.is_empty() {
-        "an object".to_owned()
-    } else {
-        format!("an object with {}", series(keys, " and "))
+        }
+    }))
+}
+
+/// An object, by phrases for its members.
+pub(super) fn object_with(members: impl Iterator<Item = String>) -> String {
+    match series(members, " and ").as_str() {
+        "" => "an object".to_owned(),
+        members => format!("an object with {members}"),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Words a validator's errors so that a model can act on them. It works on any schema, derived or not.
 
-use super::expected::{brief, expected, series};
-use super::faults::Fault;
+use super::expected::{brief, expected, object_with, series};
+use super::faults::{Fault, clip};
 use crate::schema::{pointer, read};
 use crate::shared::names::closest;
 use jsonschema::error::ValidationErrorKind as Kind;
@@ -23,6 +23,12 @@ pub(crate) fn find(schema: &Value, validator: &Validator, instance: &Value) -> V
         explainer.explain(&error);
     }
     explainer.faults
+}
+
+/// Whether `schema` lists its values, or is a range that holds one.
+fn is_listed(schema: &Value) -> bool {
+    read::members(schema).is_some()
+        || (schema["minimum"].is_number() && schema["minimum"] == schema["maximum"])
 }
 
 struct Explainer<'a> {
@@ -95,7 +101,7 @@ impl<'a> Explainer<'a> {
                 format!("expected a match of the pattern `{pattern}`, got {got}")
             }
             Kind::UniqueItems => "expected no two equal items".to_owned(),
-            Kind::Not { schema } if read::members(schema).is_some() => {
+            Kind::Not { schema } if is_listed(schema) => {
                 format!("expected any value but {got}")
             }
             _ => error.masked_with(got).to_string(),
@@ -133,10 +139,14 @@ impl<'a> Explainer<'a> {
             }),
             _ => None,
         };
+        let takes_objects = options.iter().any(|option| option["type"] == "object");
+        let got = match value.as_object().filter(|_| takes_objects) {
+            Some(given) => object_with(given.keys().map(|key| format!("`{}`", clip(key, 40)))),
+            None => brief(value),
+        };
         format!(
-            "expected {}, got {}{}",
+            "expected {}, got {got}{}",
             expected(self.root, whole),
-            brief(value),
             suggestion.unwrap_or_default()
         )
     }
@@ -188,6 +198,7 @@ impl<'a> Explainer<'a> {
         );
         let mut accepted = Some(match accepted.as_str() {
             "" => "; none is accepted here".to_owned(),
+            names if known().next().is_none() => format!("; expected {names}"),
             names => format!("; expected one of {names}"),
         });
         for name in names {

@@ -105,12 +105,28 @@ fn inside(
             members
                 .iter()
                 .for_each(|(name, member)| below(name, read::member(schema, name), member));
+            faults.extend(
+                members
+                    .keys()
+                    .filter_map(|name| key(contract, schema, name, path)),
+            );
             if faults.len() == known {
                 groups(contract, schema, members, path, faults);
             }
         }
         _ => {}
     }
+}
+
+/// The fault of `name`, if it is a key that the map at `path` cannot parse.
+fn key(contract: &Contract, map: &Value, name: &str, path: &str) -> Option<Fault> {
+    let probe = read::member(map, name).get(marks::KEY_PROBE)?;
+    let complaint = complaint(contract, probe, &name.into())?;
+    Some(Fault {
+        path: pointer::join(path, name),
+        problem: format!("cannot read this key: {complaint}"),
+        kind: probe.to_string(),
+    })
 }
 
 /// Reads each flattened `Option` that has a member among `members`.
@@ -123,7 +139,7 @@ fn groups(
 ) {
     let mut groups = BTreeMap::<_, serde_json::Map<_, _>>::new();
     for (name, member) in members {
-        for group in schema["properties"][name][marks::GROUPS]
+        for group in read::member(schema, name)[marks::GROUPS]
             .as_array()
             .into_iter()
             .flatten()

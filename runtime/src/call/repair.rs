@@ -52,6 +52,9 @@ impl<'a> Repairer<'a> {
         {
             *value = meant;
         }
+        if self.tolerant && options.len() > 1 {
+            self.drop_nulls_of_other_branches(&options, value);
+        }
         let fitting: Vec<_> = options
             .iter()
             .copied()
@@ -61,6 +64,38 @@ impl<'a> Repairer<'a> {
             [] => {}
             [only] => self.plain(only, value, depth),
             several => self.ambiguous(several, value, depth),
+        }
+    }
+
+    /// A model that fills every optional argument with null does so for the branches that it did not choose, too.
+    fn drop_nulls_of_other_branches(&self, options: &[&Value], value: &mut Value) {
+        let is_absent = |name: &str, member: &Value| {
+            let admits_null = |option: &&Value| match read::member(option, name) {
+                Value::Null => {
+                    read::admits_kind(option, value) && option["additionalProperties"] != false
+                }
+                member => read::admits_null(&self.contract.schema, member),
+            };
+            // Where only the branch that needs it could be meant, the null is the fault to report.
+            let does_without = |option: &&Value| {
+                read::admits_kind(option, value)
+                    && read::required(option).all(|needed| needed != name)
+                    && read::has_outline(option, value)
+            };
+            member.is_null()
+                && options
+                    .iter()
+                    .any(|option| option["properties"].get(name).is_some())
+                && !options.iter().any(admits_null)
+                && options.iter().any(does_without)
+        };
+        let members = value.as_object().into_iter().flatten();
+        let absent: Vec<_> = members
+            .filter(|(name, member)| is_absent(name, member))
+            .map(|(name, _)| name.clone())
+            .collect();
+        if let Some(members) = value.as_object_mut().filter(|_| !absent.is_empty()) {
+            members.retain(|name, _| !absent.contains(name));
         }
     }
 

@@ -3,9 +3,10 @@
 //! Where the two do not correspond, as under a hand-written `JsonSchema`, it leaves the schema alone.
 
 use super::marks::{self, keywords, push, set};
-use super::{Problem, scalars, variants};
+use super::{Problem, clashes, scalars, untagged, variants};
 use crate::convert::Side;
-use crate::schema::pointer;
+use crate::schema::walk::{self, Slot};
+use crate::schema::{pointer, read};
 use crate::shape::{
     Body, Fallback, Field, Fields, Link, Named, Omitted, Probe, Shape, Style, Tagging, Variant,
 };
@@ -48,13 +49,15 @@ pub(super) fn annotate(
 
 /// Where the walk is.
 #[derive(Clone, Default)]
-pub(super) struct Place {
+struct Place {
     /// The pointer of the nearest property.
-    pub(super) pointer: String,
+    pointer: String,
     /// Whether a function of the user's stands between the type here and the wire.
     custom: bool,
     /// Whether the schema here is shared with the struct that the type is flattened into.
     flattened: bool,
+    /// Whether serde holds the JSON here in a buffer of its own before it reads the type.
+    buffered: bool,
     /// The probes of the flattened `Option`s around the type, at this level of the JSON.
     groups: Vec<usize>,
     /// What those `Option`s need as soon as any of their members is given.
@@ -68,6 +71,7 @@ impl Place {
         let mut below = Self {
             pointer: self.pointer.clone(),
             custom: self.custom,
+            buffered: self.buffered,
             ..Self::default()
         };
         tokens
@@ -151,6 +155,7 @@ impl Annotator<'_> {
     }
 
     fn map(&mut self, key: Link, value: Link, schema: &mut Value, place: &Place) {
+        let key_probe = self.key(key, place);
         let keys =
             variants::unit_names(key, self.side).filter(|_| !place.flattened && !place.custom);
         // schemars lists the keys only of an enum that has no doc comments on its variants.
@@ -172,20 +177,44 @@ impl Annotator<'_> {
             if let Some(property) = property(schema, name) {
                 self.value(value, property, &place.below(&["properties", name]));
                 self.aliases(property, aliases);
+                place.enrol(name, property);
             }
         }
-        for keyword in ["additionalProperties", "unevaluatedProperties"] {
-            if let Some(each) = schema.get_mut(keyword).filter(|each| each.is_object()) {
-                self.value(value, each, &place.below(&["additionalProperties"]));
+        for (step, each) in walk::children_mut(schema) {
+            let below = match (step.keyword, step.slot) {
+                _ if !each.is_object() => continue,
+                ("additionalProperties" | "unevaluatedProperties", _) => {
+                    place.below(&["additionalProperties"])
+                }
+                ("patternProperties", Slot::Name(pattern)) => place.below(&[step.keyword, pattern]),
+                _ => continue,
+            };
+            self.value(value, each, &below);
+            place.enrol("", each);
+            if let Some(index) = key_probe {
+                set(each, marks::KEY_PROBE, index);
             }
         }
-        for (pattern, each) in schema
-            .get_mut("patternProperties")
-            .and_then(Value::as_object_mut)
-            .into_iter()
-            .flatten()
-        {
-            self.value(value, each, &place.below(&["patternProperties", pattern]));
+    }
+
+    /// Checks the key of a map, and gives its probe if it is a string that is parsed.
+    fn key(&mut self, key: Link, place: &Place) -> Option<usize> {
+        match (key.behind_wrappers(self.side), key.forced()) {
+            (Shape::Integer { .. } | Shape::Float | Shape::Bool, _)
+                if self.side == Side::Input && place.buffered && !place.custom =>
+            {
+                self.problems.push(Problem::new(
+                    &place.pointer,
+                    "serde reads no number or boolean as a map's key under `flatten`, `tag` or `untagged`",
+                    "make the key a string, such as `tooldef::AsString<u32>`",
+                ));
+                None
+            }
+            (_, Shape::Parsed { probe, .. }) => self.register(Some(*probe), place),
+            (Shape::String | Shape::Parsed { .. }, Shape::Named(named)) => {
+                self.register(named.probe, place)
+            }
+            _ => None,
         }
     }
 
@@ -206,24 +235,18 @@ impl Annotator<'_> {
                 };
                 let mut inner = place.clone();
                 inner.optional = false;
+                let mut in_order = Vec::new();
                 for (variant, index) in variants::locate(branches, tagging, list, self.side) {
-                    self.variant(
-                        variant,
-                        variant.tagging(tagging),
-                        &mut branches[index],
-                        &inner,
-                    );
+                    let tagging = variant.tagging(tagging);
+                    inner.buffered = place.buffered
+                        || matches!(tagging, Tagging::Internal { .. } | Tagging::Untagged);
+                    self.variant(variant, tagging, &mut branches[index], &inner);
+                    if let (Tagging::Untagged, Side::Input) = (tagging, self.side) {
+                        in_order.extend(variant.names.read.zip(Some(index)));
+                    }
                 }
-                if self.side == Side::Input {
-                    variants::check_order(
-                        named.name,
-                        branches,
-                        tagging,
-                        list,
-                        place,
-                        self.problems,
-                    );
-                }
+                let in_order = in_order.iter().map(|(name, at)| (*name, &branches[*at]));
+                untagged::check_order(named.name, in_order, &place.pointer, self.problems);
             }
         }
     }
@@ -267,14 +290,18 @@ impl Annotator<'_> {
                     );
                 }
             }
-            None => self.fields(
-                &variant.fields,
-                branch,
-                &Place {
+            None => {
+                if let (Style::Newtype, [only]) = (variant.fields.style, variant.fields.list) {
+                    let (fields, at) = (&variant.fields, &place.pointer);
+                    clashes::check(fields, Some(key), self.side, at, self.problems);
+                    open_if_free_form(only, branch);
+                }
+                let shared = Place {
                     flattened: true,
                     ..place.clone()
-                },
-            ),
+                };
+                self.fields(&variant.fields, branch, &shared);
+            }
         }
     }
 
@@ -292,6 +319,7 @@ impl Annotator<'_> {
             (Style::Struct, _) if schema["type"] == "object" => {}
             _ => return,
         }
+        clashes::check(fields, None, self.side, &place.pointer, self.problems);
         let described = schema.get("properties").is_some();
         if !described
             && !fields
@@ -303,23 +331,13 @@ impl Annotator<'_> {
         }
         let mut place = place.clone();
         if place.optional && self.side == Side::Input {
-            place.needs.extend(needed(fields));
+            place.needs.extend(fields.needed());
         }
         place.optional = false;
         for (name, field) in fields.on(self.side) {
             let here = pointer::join(&format!("{}/properties", place.pointer), name);
             if field.flatten {
                 self.flattened(field, fields, schema, &place);
-            } else if fields
-                .on(self.side)
-                .any(|(_, other)| other.flatten && other.link.declares(self.side, name))
-            {
-                let what = format!(
-                    "`{}` has the name `{name}`, and so has a field that is flattened beside it",
-                    field.label
-                );
-                self.problems
-                    .push(Problem::new(here, what, "rename one of them"));
             } else if property(schema, name).is_some() {
                 self.property(field, name, schema, &place);
             } else if self.side == Side::Input && field.is_needed() && described {
@@ -327,7 +345,11 @@ impl Annotator<'_> {
                     "serde needs `{}`, but the schema has no property `{name}`",
                     field.label
                 );
-                self.problems.push(Problem::new(here, what, "rename or skip it with `#[serde]`, which schemars follows, not with `#[schemars]`"));
+                self.problems.push(Problem::new(
+                    here,
+                    what,
+                    "skip it with `#[serde]`, which schemars follows, not with `#[schemars]`",
+                ));
             }
         }
     }
@@ -352,11 +374,14 @@ impl Annotator<'_> {
             field,
             Place {
                 flattened: true,
+                buffered: true,
                 ..place.clone()
             },
         );
-        inner.optional = matches!(field.link.forced(), Shape::Option(_));
-        inner.groups.extend(self.register(field.probe, place));
+        inner.optional = matches!(field.link.behind_wrappers(self.side), Shape::Option(_));
+        // Generic code has no probe of the whole. Its members are then enrolled for the sake of their own.
+        let probe = field.probe.or(inner.optional.then_some(|_| Ok(())));
+        inner.groups.extend(self.register(probe, place));
         self.value(field.link, schema, &inner);
         // The properties that no other field declares are those of an unchecked one.
         if matches!(field.link.forced(), Shape::Opaque) && !place.flattened {
@@ -391,7 +416,7 @@ impl Annotator<'_> {
             &self.through(field, place.below(&["properties", name])),
         );
         let holds_null = match field.link.forced() {
-            Shape::Option(inner) => can_be_null(*inner, self.side),
+            Shape::Option(inner) => inner.can_be_null(self.side),
             _ => !field.may_be_option(),
         };
         if self.side == Side::Output {
@@ -405,8 +430,11 @@ impl Annotator<'_> {
         }
         let is_double = field.double_option
             || matches!(field.link.forced(), Shape::Option(inner) if matches!(inner.forced(), Shape::Option(_)));
-        let has_other_default =
-            field.fallback == Fallback::Custom && schema.get("default") != Some(&Value::Null);
+        let has_other_default = match field.fallback {
+            Fallback::None | Fallback::Default => false,
+            Fallback::Option(is_none) => !is_none(),
+            Fallback::Custom => schema.get("default") != Some(&Value::Null),
+        };
         if is_double
             || has_other_default
             || !field.may_be_option()
@@ -421,6 +449,19 @@ impl Annotator<'_> {
 
 fn property<'a>(object: &'a mut Value, name: &str) -> Option<&'a mut Value> {
     object.get_mut("properties")?.get_mut(name)
+}
+
+/// schemars gives a `Value` in an internally tagged variant only the tag, which closing would leave alone in it.
+fn open_if_free_form(content: &Field, branch: &mut Value) {
+    if matches!(content.link.forced(), Shape::Opaque)
+        && read::properties(branch).count() == 1
+        && read::branches(branch).is_none()
+        && branch.get("patternProperties").is_none()
+    {
+        keywords(branch)
+            .entry("additionalProperties")
+            .or_insert(json!({}));
+    }
 }
 
 /// schemars hands a struct without docs those of a type flattened into it, which describe something else.
@@ -439,44 +480,5 @@ fn drop_inherited_docs(fields: &Fields, schema: &mut Value) {
             marks::take(schema, "title");
             marks::take(schema, "description");
         }
-    }
-}
-
-/// The names without which serde cannot read these fields.
-fn needed(fields: &Fields) -> Vec<&'static str> {
-    let mut names = Vec::new();
-    for (name, field) in fields.on(Side::Input) {
-        match field.link.forced() {
-            Shape::Named(Named {
-                from: None,
-                body: Body::Fields(inner),
-                ..
-            }) if field.flatten && inner.style == Style::Struct => {
-                names.extend(needed(inner));
-            }
-            _ if !field.flatten && field.is_needed() => names.push(name),
-            _ => {}
-        }
-    }
-    names
-}
-
-/// Whether some value of the type may be null on the wire.
-fn can_be_null(link: Link, side: Side) -> bool {
-    let of_fields = |fields: &Fields| match (fields.style, fields.list) {
-        (Style::Newtype, [only]) => can_be_null(only.link, side),
-        (style, _) => style != Style::Struct,
-    };
-    match link.forced() {
-        Shape::Opaque | Shape::Null | Shape::Option(_) => true,
-        Shape::Named(named) => match (named.converted(side), named.body) {
-            (Some(wire), _) => can_be_null(wire.link, side),
-            (None, Body::Opaque) => true,
-            (None, Body::Fields(fields)) => of_fields(fields),
-            (None, Body::Enum(tagging, variants)) => variants.iter().any(|variant| {
-                matches!(variant.tagging(tagging), Tagging::Untagged) && of_fields(&variant.fields)
-            }),
-        },
-        _ => false,
     }
 }

@@ -67,6 +67,13 @@ pub(super) fn build(source: Source, side: Side) -> Result<Built, Vec<Problem>> {
     });
     objects::normalise(&mut schema, side);
     let wrapped = root(&mut schema, side);
+    if schema.get("type").is_none() && read::branches(&schema).is_none() {
+        problems.push(Problem::new(
+            "",
+            "a tool's arguments are an object, and this type may be any value",
+            "use a struct with named fields, or `serde_json::Map` for free-form arguments",
+        ));
+    }
     let references = json!({ "$defs": schema["$defs"] });
     walk::rewrite(&mut schema, &mut |schema| {
         samples::normalise(&references, schema);

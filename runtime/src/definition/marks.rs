@@ -14,6 +14,8 @@ pub(crate) const NEEDS: &str = "tooldef:needs";
 pub(crate) const GROUPS: &str = "tooldef:groups";
 /// The probe that tells whether serde can read a value here.
 pub(crate) const PROBE: &str = "tooldef:probe";
+/// On the values of a map: the probe that tells whether serde can read their key.
+pub(crate) const KEY_PROBE: &str = "tooldef:keyProbe";
 /// On an optional property: null means something other than absence.
 pub(crate) const KEEP_NULL: &str = "tooldef:keepNull";
 /// On an optional property: serde leaves it out rather than write null.

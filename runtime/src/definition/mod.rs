@@ -2,6 +2,7 @@
 
 mod annotate;
 mod build;
+mod clashes;
 mod details;
 mod error;
 pub(crate) mod marks;
@@ -10,6 +11,7 @@ mod samples;
 mod scalars;
 mod survey;
 mod unions;
+mod untagged;
 mod variants;
 mod verify;
 

@@ -2,7 +2,7 @@
 
 use super::Problem;
 use crate::convert::Side;
-use crate::shape::{Body, Link, Refusal, Shape, check_field};
+use crate::shape::{Body, Fields, Link, Refusal, Shape, Style, Tagging, check_field};
 use std::collections::HashSet;
 
 /// The most fields that one schema may have once its nested types are inlined.
@@ -17,39 +17,52 @@ pub(super) fn survey(root: Link, side: Side) -> Result<bool, Problem> {
         fields: 0,
         recursive: false,
     };
-    survey.visit(root)?;
+    survey.visit(root, 0)?;
     Ok(survey.recursive)
 }
 
 struct Survey {
     side: Side,
-    /// The types being inlined, and whether each is marked recursive.
-    path: Vec<(u64, bool)>,
+    /// The types being inlined.
+    path: Vec<Step>,
     checked: HashSet<u64>,
     fields: usize,
     recursive: bool,
 }
 
+struct Step {
+    id: u64,
+    recursive: bool,
+    level: usize,
+}
+
 impl Survey {
-    fn visit(&mut self, link: Link) -> Result<(), Problem> {
+    /// `level` counts the objects and arrays around the type's JSON.
+    fn visit(&mut self, link: Link, level: usize) -> Result<(), Problem> {
         let link = link.force();
         let named = match link.shape() {
-            Shape::Option(inner) | Shape::List(inner) | Shape::Map { value: inner, .. } => {
-                return self.visit(*inner);
+            Shape::Option(inner) => return self.visit(*inner, level),
+            Shape::List(inner) | Shape::Map { value: inner, .. } => {
+                return self.visit(*inner, level + 1);
             }
             Shape::Named(named) => named,
             _ => return Ok(()),
         };
         self.recursive |= named.recursive;
-        if let Some(start) = self.path.iter().position(|(id, _)| *id == link.id()) {
-            return match self.path[start..].iter().any(|(_, recursive)| *recursive) {
-                true => Ok(()),
-                false => Err(Problem::new(
-                    "",
-                    format!("`{}` contains itself", named.name),
-                    crate::shared::advice::RECURSION,
-                )),
+        if let Some(start) = self.path.iter().position(|step| step.id == link.id()) {
+            let cycle = &self.path[start..];
+            let (how, fix) = if cycle[0].level == level {
+                (
+                    " within one JSON value, which serde and schemars would follow without end",
+                    "hold the inner one in a named field, without `flatten`, as in `Not { of: Box<Self> }`",
+                )
+            } else if cycle.iter().any(|step| step.recursive) {
+                return Ok(());
+            } else {
+                ("", crate::shared::advice::RECURSION)
             };
+            let what = format!("`{}` contains itself{how}", named.name);
+            return Err(Problem::new("", what, fix));
         }
         if self.checked.insert(link.id()) {
             let mut indices = (0..).take_while(|index| named.field(*index).is_some());
@@ -58,13 +71,24 @@ impl Survey {
             }
         }
 
+        let with_levels = |fields: &'static Fields, level: usize| {
+            fields.on(self.side).map(move |(_, field)| {
+                let is_member = fields.style == Style::Struct && !field.flatten;
+                (field.link, level + usize::from(is_member))
+            })
+        };
         let fields: Vec<_> = match (named.converted(self.side), named.body) {
-            (Some(wire), _) => vec![wire],
+            (Some(wire), _) => vec![(wire.link, level)],
             (None, Body::Opaque) => Vec::new(),
-            (None, Body::Fields(fields)) => fields.list.iter().collect(),
-            (None, Body::Enum(_, variants)) => variants
+            (None, Body::Fields(fields)) => with_levels(fields, level).collect(),
+            (None, Body::Enum(tagging, variants)) => variants
                 .iter()
-                .flat_map(|variant| variant.fields.list)
+                .flat_map(|variant| match variant.tagging(tagging) {
+                    Tagging::Internal { .. } | Tagging::Untagged => {
+                        with_levels(&variant.fields, level)
+                    }
+                    _ => with_levels(&variant.fields, level + 1),
+                })
                 .collect(),
         };
         self.fields += fields.len();
@@ -77,11 +101,13 @@ impl Survey {
                 "split the tool, or give the deepest fields a smaller type",
             ));
         }
-        self.path.push((link.id(), named.recursive));
-        for field in fields {
-            if field.names.on(self.side).is_some() {
-                self.visit(field.link)?;
-            }
+        self.path.push(Step {
+            id: link.id(),
+            recursive: named.recursive,
+            level,
+        });
+        for (link, level) in fields {
+            self.visit(link, level)?;
         }
         self.path.pop();
         Ok(())

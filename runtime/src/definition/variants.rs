@@ -1,10 +1,8 @@
 //! Finds the branch that schemars made for each variant of an enum.
 
-use super::Problem;
-use super::annotate::Place;
-use super::marks::{self, is_annotation, set};
+use super::marks::{self, set};
 use crate::convert::Side;
-use crate::schema::{read, walk};
+use crate::schema::read;
 use crate::shape::{Body, Link, Shape, Style, Tagging, Variant};
 use serde_json::{Value, json};
 
@@ -136,57 +134,4 @@ pub(super) fn locate(
         );
     }
     located
-}
-
-/// Refuses an untagged variant that serde never reaches: an earlier one takes its values, and drops their other fields.
-pub(super) fn check_order(
-    name: &str,
-    branches: &[Value],
-    tagging: Tagging,
-    list: &'static [Variant],
-    place: &Place,
-    problems: &mut Vec<Problem>,
-) {
-    let mut untagged = locate(branches, tagging, list, Side::Input);
-    untagged.retain(|(variant, _)| matches!(variant.tagging(tagging), Tagging::Untagged));
-    for (position, (later, index)) in untagged.iter().enumerate() {
-        let swallower = untagged[..position].iter().find_map(|(earlier, first)| {
-            Some((earlier, swallows(&branches[*first], &branches[*index])?))
-        });
-        if let Some((earlier, lost)) = swallower {
-            let [earlier, later] =
-                [earlier, later].map(|variant| variant.names.read.unwrap_or_default());
-            problems.push(Problem::new(
-                place.pointer.clone(),
-                format!("serde would read a `{name}::{later}` as the earlier `{name}::{earlier}`, and drop `{lost}`"),
-                format!("put `{later}` first, or add `#[serde(deny_unknown_fields)]` to the variant's struct or to `{name}`"),
-            ));
-        }
-    }
-}
-
-/// A property of `later` that is lost because `earlier` accepts the same objects.
-fn swallows<'a>(earlier: &Value, later: &'a Value) -> Option<&'a str> {
-    let constraints = |schema: &Value| {
-        let mut schema = schema.clone();
-        walk::rewrite(&mut schema, &mut |schema| {
-            marks::keywords(schema).retain(|keyword, _| !is_annotation(keyword))
-        });
-        schema
-    };
-    let is_plain = |keyword: &String| {
-        matches!(keyword.as_str(), "type" | "properties" | "required") || is_annotation(keyword)
-    };
-    let takes_all = earlier["type"] == "object"
-        && earlier.get("properties").is_some()
-        && earlier.as_object()?.keys().all(is_plain)
-        && read::required(earlier).all(|name| later["properties"].get(name).is_some())
-        && read::properties(earlier).all(|(name, own)| {
-            later["properties"]
-                .get(name)
-                .is_none_or(|other| constraints(own) == constraints(other))
-        });
-    read::properties(later)
-        .map(|(name, _)| name)
-        .find(|name| takes_all && earlier["properties"].get(name).is_none())
 }

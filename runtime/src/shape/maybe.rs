@@ -3,8 +3,8 @@
 //! An inherent constant wins over a trait's when its bounds hold, so each question has both.
 
 use super::{Link, Portable, Probe};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::marker::PhantomData;
 
@@ -25,7 +25,14 @@ impl<T: DeserializeOwned> Maybe<T> {
 }
 
 impl<T: DeserializeOwned> Maybe<Option<T>> {
-    pub const INNER_PROBE: Option<Probe> = Some(probe::<T>);
+    pub const INNER_PROBE: Option<Probe> = Some(probe::<Flattened<T>>);
+}
+
+/// Reads `T` as serde reads a flattened field, through a buffer that fails on some values which `T` alone accepts.
+#[derive(Deserialize)]
+struct Flattened<T> {
+    #[serde(flatten)]
+    _inner: T,
 }
 
 /// The answers for a type that lacks the trait.

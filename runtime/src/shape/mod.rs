@@ -7,6 +7,7 @@ mod cycle;
 mod foreign;
 mod link;
 mod maybe;
+mod members;
 mod portable;
 mod refusal;
 mod refuse;
@@ -68,6 +69,8 @@ pub struct Named {
     /// The first line of its doc comment.
     pub summary: Option<&'static str>,
     pub deny_unknown_fields: bool,
+    /// The member in which a struct with `serde(tag)` writes its name.
+    pub tag: Option<&'static str>,
     pub body: Body,
     /// The type that serde reads in its place.
     pub from: Option<Field>,
@@ -152,7 +155,7 @@ pub struct Field {
 }
 
 /// What serde does when a field is absent.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Fallback {
     /// It fails, unless the field is an `Option`.
     None,
@@ -160,6 +163,8 @@ pub enum Fallback {
     Default,
     /// It calls a function, or takes the field of the container's default.
     Custom,
+    /// The same for an `Option`, with a function that tells whether that gives `None`.
+    Option(fn() -> bool),
 }
 
 /// When serde leaves a field out.
@@ -209,16 +214,14 @@ impl Field {
 
     /// Whether serde fails without it.
     pub(crate) fn is_needed(&self) -> bool {
-        self.fallback == Fallback::None && (self.custom_read || !self.may_be_option())
+        matches!(self.fallback, Fallback::None) && (self.custom_read || !self.may_be_option())
     }
 
     pub(crate) fn may_be_option(&self) -> bool {
-        match self.link.forced() {
-            Shape::Named(named) => named
-                .stand_in(Side::Input)
-                .is_some_and(Field::may_be_option),
-            shape => matches!(shape, Shape::Option(_) | Shape::Opaque),
-        }
+        matches!(
+            self.link.behind_wrappers(Side::Input),
+            Shape::Option(_) | Shape::Opaque
+        )
     }
 }
 
@@ -231,6 +234,7 @@ impl Named {
             recursive: false,
             summary: None,
             deny_unknown_fields: false,
+            tag: None,
             body,
             from: None,
             into: None,
@@ -314,43 +318,5 @@ impl Fields {
         self.list
             .iter()
             .filter_map(move |field| Some((field.names.on(side)?, field)))
-    }
-
-    /// Whether these fields, or those flattened into them, have a member called `key`.
-    pub(crate) fn declare(&self, side: Side, key: &str) -> bool {
-        self.on(side).any(|(name, field)| {
-            if field.flatten || self.style == Style::Newtype {
-                field.link.declares(side, key)
-            } else {
-                name == key
-            }
-        })
-    }
-}
-
-impl Link {
-    /// Whether this type, written as an object, has a member called `key`. A map declares none.
-    pub(crate) fn declares(self, side: Side, key: &str) -> bool {
-        match self.forced() {
-            Shape::Option(inner) => inner.declares(side, key),
-            Shape::Named(named) => match (named.converted(side), named.body) {
-                (Some(wire), _) => wire.link.declares(side, key),
-                (None, Body::Opaque) => false,
-                (None, Body::Fields(fields)) => fields.declare(side, key),
-                (None, Body::Enum(tagging, variants)) => {
-                    variants
-                        .iter()
-                        .any(|variant| match variant.tagging(tagging) {
-                            Tagging::External => variant.names.on(side) == Some(key),
-                            Tagging::Internal { tag } => {
-                                tag == key || variant.fields.declare(side, key)
-                            }
-                            Tagging::Adjacent { tag, content } => tag == key || content == key,
-                            Tagging::Untagged => variant.fields.declare(side, key),
-                        })
-                }
-            },
-            _ => false,
-        }
     }
 }

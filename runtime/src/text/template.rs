@@ -39,10 +39,11 @@ pub(super) fn render(link: Link, value: &Value) -> Option<String> {
         (
             Shape::Named(Named {
                 body: Body::Fields(fields),
+                tag,
                 ..
             }),
             _,
-        ) => fill(fields, value, None),
+        ) => fill(fields, value, *tag),
         (
             Shape::Named(Named {
                 body: Body::Enum(tagging, variants),

@@ -30,6 +30,12 @@ struct Omitted {
     a: f64,
 }
 
+#[derive(Portable, Serialize, JsonSchema)]
+enum Mixed {
+    #[text("waiting")]
+    Queued,
+}
+
 #[derive(Tool, Deserialize, JsonSchema)]
 struct Args {}
 

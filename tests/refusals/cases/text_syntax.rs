@@ -30,6 +30,13 @@ struct Omitted {
     a: f64,
 }
 
+#[derive(Portable, Serialize, JsonSchema)]
+#[text(markdown)]
+enum Mixed {
+    #[text("waiting")]
+    Queued,
+}
+
 #[derive(Tool, Deserialize, JsonSchema)]
 struct Args {}
 

@@ -1,0 +1,16 @@
+use tooldef_tests::prelude::*;
+
+#[derive(Portable, Deserialize, JsonSchema)]
+#[schemars(rename_all = "camelCase")]
+struct Options {
+    dry_run: Option<bool>,
+}
+
+#[derive(Tool, Deserialize, JsonSchema)]
+struct Args {
+    #[schemars(rename = "max")]
+    limit: Option<u8>,
+    options: Options,
+}
+
+serve!(Args);
