@@ -3,6 +3,7 @@
 mod error;
 #[cfg(feature = "http")]
 mod http;
+mod stdio;
 
 pub use error::ServeError;
 #[cfg(feature = "http")]
@@ -142,7 +143,8 @@ impl<S: Send + Sync + 'static> Server<S> {
     /// If clients could not use a tool, or the client's first message is not a request that opens a connection.
     pub async fn serve_stdio(self) -> Result<(), ServeError> {
         self.shared.verdict.clone()?;
-        match self.serve(rmcp::transport::io::stdio_pipes()).await {
+        let transport = stdio::Stdio::new(rmcp::transport::io::stdio_pipes());
+        match self.serve(transport).await {
             Ok(running) => running
                 .waiting()
                 .await

@@ -18,7 +18,7 @@ fn projects(name: &str, [stock, derived]: [String; 2]) -> [Project; 2] {
             "\n#[tokio::main]\nasync fn main() -> Result<(), Box<dyn std::error::Error>> {{\n{serve};\nOk(())\n}}\n"
         )
     };
-    // The transport is the one that `serve_stdio` uses.
+    // These pipes are rmcp's fastest stdio, and the ones that `serve_stdio` uses.
     let serve_stock = "rmcp::ServiceExt::serve(server(), rmcp::transport::io::stdio_pipes()).await?.waiting().await?";
     [
         Project::new(
