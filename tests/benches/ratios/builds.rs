@@ -1,8 +1,20 @@
-//! The cost of building a server, in projects of their own with Cargo's default profiles.
+//! What the benchmarks build, and the cost of building a server: in a project of its own, with Cargo's default profiles.
 
 use crate::{compare, seconds};
-use tooldef_tests::programs::root;
-use tooldef_tests::projects::{Project, readme_dependencies};
+use std::path::PathBuf;
+use tooldef_tests::programs::{cargo, root};
+use tooldef_tests::projects::{Project, readme_dependencies, succeed};
+
+/// The `tooldef` program, as `cargo install` builds it.
+pub fn tooldef() -> PathBuf {
+    let folder = root().join("target/program");
+    let mut install = cargo();
+    install
+        .args(["install", "--locked", "--path", "xtask", "--root"])
+        .arg(&folder);
+    succeed(install.env("CARGO_TARGET_DIR", &folder).current_dir(root()));
+    folder.join("bin/tooldef")
+}
 
 /// The same server on stock rmcp and on tooldef, from sources that each have a `fn server()`.
 fn projects(name: &str, [stock, derived]: [String; 2]) -> [Project; 2] {

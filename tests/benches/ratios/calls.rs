@@ -5,7 +5,7 @@ use rmcp::model::CallToolRequestParams;
 use serde_json::{Value, json};
 use std::hint::black_box;
 use std::process::{Command, Stdio};
-use tooldef_tests::programs::{program, resident_kib, root};
+use tooldef_tests::programs::{resident_kib, root};
 use tooldef_tests::wire::Wire;
 use tooldef_tests::workload::{self, Caller, SIZES};
 
@@ -90,7 +90,7 @@ pub fn over_stdio() {
 }
 
 pub fn through_proxy() {
-    let mut proxy = Command::new(program("tooldef"));
+    let mut proxy = Command::new(builds::tooldef());
     proxy.args(["proxy", "--", "node"]);
     let mut wires = [Command::new("node"), proxy].map(|mut command| {
         let mut wire = Wire::start(

@@ -1,9 +1,9 @@
 //! The program's commands on ten times the input: 10,000 tools or properties against 1,000.
 
-use crate::{compare, seconds};
+use crate::{builds, compare, seconds};
 use serde_json::{Value, json};
 use std::process::{Command, Stdio};
-use tooldef_tests::programs::{program, resident_kib};
+use tooldef_tests::programs::resident_kib;
 
 /// A draft-07 object in which each property has something to lint, to convert and, as `max` varies, to diff.
 fn object(properties: usize, max: u32) -> Value {
@@ -31,6 +31,7 @@ fn list(tools: usize, properties: usize, max: u32) -> Value {
 }
 
 pub fn run() {
+    let tooldef = builds::tooldef();
     let folder = tempfile::tempdir().expect("a temporary folder");
     for unit in ["tools", "properties"] {
         for (side, count) in [1_000, 10_000].into_iter().enumerate() {
@@ -49,7 +50,7 @@ pub fn run() {
         }
         for name in ["lint", "diff", "migrate"] {
             let command = |side: usize| {
-                let mut command = Command::new(program("tooldef"));
+                let mut command = Command::new(&tooldef);
                 command
                     .current_dir(folder.path())
                     .stdout(Stdio::null())
