@@ -126,7 +126,7 @@ pub fn children(schema: &Value) -> Vec<(Step<'_>, &Value)> {
     children!(schema.as_object())
 }
 
-/// [`children`], to change them.
+/// `children`, to change them.
 pub fn children_mut(schema: &mut Value) -> Vec<(Step<'_>, &mut Value)> {
     children!(schema.as_object_mut())
 }

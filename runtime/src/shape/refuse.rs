@@ -81,7 +81,7 @@ const fn side_of(field: &Field) -> Side {
     }
 }
 
-/// Checks one field of a type, by the index that [`Named::field`] takes, and the generic types inside it.
+/// Checks one field of a type, by the index that `Named::field` takes, and the generic types inside it.
 pub const fn check_field(holder: Link, index: usize) -> Option<Refusal> {
     match holder.shape() {
         Shape::Named(named) => field_of(named, index, FUEL / 4),
@@ -201,7 +201,7 @@ const fn has_flattened(mut fields: &[Field]) -> bool {
     false
 }
 
-/// Checks what one field of a handler, by the index that [`Named::field`] takes, brings to the root of its arguments.
+/// Checks what one field of a handler, by the index that `Named::field` takes, brings to the root of its arguments.
 pub const fn check_arguments(handler: Link, index: usize) -> Option<Refusal> {
     let Shape::Named(named) = handler.shape() else {
         return None;
