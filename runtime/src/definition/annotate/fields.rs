@@ -1,0 +1,146 @@
+//! Marks the properties of a struct or a variant, with what is flattened into it.
+
+use super::{Annotator, Place, property};
+use crate::convert::Side;
+use crate::definition::marks::{self, push, set};
+use crate::definition::{Problem, clashes};
+use crate::schema::pointer;
+use crate::shape::{Fallback, Field, Fields, Omitted, Shape, Style};
+use serde_json::{Value, json};
+
+impl Annotator<'_> {
+    pub(super) fn fields(&mut self, fields: &'static Fields, schema: &mut Value, place: &Place) {
+        match (fields.style, fields.list) {
+            (Style::Newtype, [only]) => {
+                return self.value(only.link, schema, &self.through(only, place.clone()));
+            }
+            (Style::Struct, _) if schema["type"] == "object" => {}
+            _ => return,
+        }
+        clashes::check(fields, None, self.side, &place.pointer, self.problems);
+        let described = schema.get("properties").is_some();
+        if !described
+            && !fields
+                .list
+                .iter()
+                .any(|field| field.flatten && matches!(field.link.forced(), Shape::Opaque))
+        {
+            set(schema, "properties", json!({}));
+        }
+        let mut place = place.clone();
+        if place.optional && self.side == Side::Input {
+            place.needs.extend(fields.needed());
+        }
+        place.optional = false;
+        for (name, field) in fields.on(self.side) {
+            let here = pointer::join(&format!("{}/properties", place.pointer), name);
+            if field.flatten {
+                self.flattened(field, fields, schema, &place);
+            } else if property(schema, name).is_some() {
+                self.property(field, name, schema, &place);
+            } else if self.side == Side::Input && field.is_needed() && described {
+                let what = format!(
+                    "serde needs `{}`, but the schema has no property `{name}`",
+                    field.label
+                );
+                self.problems.push(Problem::new(
+                    here,
+                    what,
+                    "skip it with `#[serde]`, which schemars follows, not with `#[schemars]`",
+                ));
+            }
+        }
+    }
+
+    pub(super) fn through(&self, field: &Field, mut place: Place) -> Place {
+        place.custom |= if self.side == Side::Input {
+            field.custom_read
+        } else {
+            field.custom_write
+        };
+        place
+    }
+
+    fn flattened(
+        &mut self,
+        field: &'static Field,
+        siblings: &'static Fields,
+        schema: &mut Value,
+        place: &Place,
+    ) {
+        let mut inner = self.through(
+            field,
+            Place {
+                flattened: true,
+                buffered: true,
+                ..place.clone()
+            },
+        );
+        inner.optional = matches!(field.link.behind_wrappers(self.side), Shape::Option(_));
+        // Generic code has no probe of the whole. Its members are then enrolled for the sake of their own.
+        let probe = field.probe.or(inner.optional.then_some(|_| Ok(())));
+        inner.groups.extend(self.register(probe, place));
+        self.value(field.link, schema, &inner);
+        // The properties that no other field declares are those of an unchecked one.
+        if matches!(field.link.forced(), Shape::Opaque) && !place.flattened {
+            for (name, property) in schema
+                .get_mut("properties")
+                .and_then(Value::as_object_mut)
+                .into_iter()
+                .flatten()
+            {
+                if !siblings.declare(self.side, name) {
+                    inner.enrol(name, property);
+                }
+            }
+        }
+    }
+
+    fn property(&mut self, field: &'static Field, name: &str, object: &mut Value, place: &Place) {
+        // With a function to read it, serde no longer takes an absent `Option` for `None`.
+        if self.side == Side::Input
+            && field.custom_read
+            && field.is_needed()
+            && place.needs.is_empty()
+        {
+            push(object, "required", name);
+        }
+        let Some(schema) = property(object, name) else {
+            return;
+        };
+        self.value(
+            field.link,
+            schema,
+            &self.through(field, place.below(&["properties", name])),
+        );
+        let holds_null = match field.link.forced() {
+            Shape::Option(inner) => inner.can_be_null(self.side),
+            _ => !field.may_be_option(),
+        };
+        if self.side == Side::Output {
+            if field.omitted == Omitted::WhenNone
+                && !holds_null
+                && matches!(field.link.forced(), Shape::Option(_))
+            {
+                set(schema, marks::NEVER_NULL, true);
+            }
+            return;
+        }
+        let is_double = field.double_option
+            || matches!(field.link.forced(), Shape::Option(inner) if matches!(inner.forced(), Shape::Option(_)));
+        let has_other_default = match field.fallback {
+            Fallback::None | Fallback::Default => false,
+            Fallback::Option(is_none) => !is_none(),
+            Fallback::Custom => schema.get("default") != Some(&Value::Null),
+        };
+        if is_double
+            || has_other_default
+            || !field.may_be_option()
+            || (field.custom_read && field.is_needed())
+        {
+            set(schema, marks::KEEP_NULL, true);
+        }
+        self.aliases(schema, field.names.aliases);
+        place.enrol(name, schema);
+    }
+}
