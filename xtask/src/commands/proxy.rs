@@ -2,7 +2,7 @@
 
 use super::kit::KitArgs;
 use crate::error::Error;
-use crate::mcp::Remote;
+use crate::mcp::{Remote, split_headers};
 use crate::{process, proxy};
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -59,7 +59,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
         .is_some_and(|revision| revision != REVISIONS[0]);
     let kit = args.kit.kit(host, answers_discover)?;
     if let Some(url) = &args.url {
-        return proxy::remote::run(Remote::new(url, &args.header)?, kit);
+        return proxy::remote::run(Remote::new(url, &split_headers(&args.header)?)?, kit);
     }
     let mut words = args.command.into_iter();
     let mut server = process::command(words.next().unwrap_or_default())?;

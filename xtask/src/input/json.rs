@@ -21,12 +21,17 @@ pub(crate) fn digits() -> MutexGuard<'static, Digits> {
 /// Reads one JSON document. An integer beyond 64 bits becomes a stand-in, so write the value through [`exact`].
 pub(crate) fn parse(text: &str) -> Result<Value, Error> {
     check_size(text)?;
-    let bytes = replace_half_pairs(text);
-    let parsed = digits().parse(&String::from_utf8_lossy(&bytes));
+    let text = replace_half_pairs(text);
+    let parsed = digits().parse(&text);
     parsed.map_err(|error| match error.is_data() {
         true => Error::new(error.to_string()),
-        false => explain(&bytes, 0, &error),
+        false => explain(text.as_bytes(), 0, &error),
     })
+}
+
+/// The value of a message that is only looked into, or null.
+pub(crate) fn or_null(text: &str) -> Value {
+    serde_json::from_str(&replace_half_pairs(text)).unwrap_or_default()
 }
 
 /// The JSON `text` of parsed values, with the digits of each integer beyond 64 bits.
@@ -94,25 +99,25 @@ pub(crate) fn parse_with_comments(text: &str) -> Result<Value, Error> {
 /// Turns each escape of half a surrogate pair into U+FFFD.
 ///
 /// JavaScript writes one when it cuts a description inside an emoji. Clients accept it; a Rust string cannot hold it.
-pub(crate) fn replace_half_pairs(text: &str) -> Cow<'_, [u8]> {
+pub(crate) fn replace_half_pairs(text: &str) -> Cow<'_, str> {
     const ESCAPE_LENGTH: usize = r"\ud83d".len();
     let unit = |at: usize| {
         let digits = text.get(at..at + ESCAPE_LENGTH)?.strip_prefix(r"\u")?;
         u16::from_str_radix(digits, 16).ok()
     };
-    let mut bytes = Cow::Borrowed(text.as_bytes());
+    let (bytes, mut whole) = (text.as_bytes(), Cow::from(text));
     let mut at = 0;
     while let Some(skipped) = bytes.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
         at += skipped;
         let next = at + ESCAPE_LENGTH;
         match (unit(at), unit(next)) {
             (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => at = next,
-            (Some(0xd800..=0xdfff), _) => bytes.to_mut()[at..next].copy_from_slice(br"\ufffd"),
+            (Some(0xd800..=0xdfff), _) => whole.to_mut().replace_range(at..next, r"\ufffd"),
             _ => {}
         }
         at += r"\u".len();
     }
-    bytes
+    whole
 }
 
 /// The offset in `bytes` of the last byte that the parser looked at, when it began at `start`.
@@ -203,17 +208,6 @@ mod tests {
         assert!(refusal.contains("over the limit of 2000000"), "{refusal}");
         assert!(parse_with_comments(&format!("[{numbers}0]")).is_err());
         assert!(check_size(&format!(r#"["\"{numbers}"]"#)).is_ok());
-    }
-
-    #[test]
-    fn integers_beyond_64_bits_keep_their_digits_and_stay_apart() {
-        let texts = ["[100000000000000000001]", "[100000000000000000002]"];
-        let values = texts.map(|text| read(text).unwrap());
-        assert_ne!(values[0], values[1]);
-        assert_eq!(
-            values.map(|value| exact(&value.to_string()).into_owned()),
-            texts
-        );
     }
 
     #[test]

@@ -1,19 +1,15 @@
 //! What a session needs from a transport, and the ways in which a request fails.
 
 use super::secrets::Secrets;
-use crate::input::json::replace_half_pairs;
+use crate::input::json;
 use serde_json::Value;
 use std::time::Instant;
+use tooldef_core::schema::read::strings;
 
 /// A transport.
 pub(super) trait Connection {
     /// `tool` is the definition of the tool that the message in `text` calls, if it calls one.
-    fn send(
-        &mut self,
-        text: String,
-        tool: Option<&Value>,
-        deadline: Instant,
-    ) -> Result<(), Failure>;
+    fn send(&mut self, text: String, tool: Option<&Value>, end: Instant) -> Result<(), Failure>;
 
     /// The next message or batch, and its text.
     fn receive(&mut self, deadline: Instant) -> Result<(Value, String), Failure>;
@@ -44,12 +40,10 @@ pub(crate) enum Failure {
 #[derive(Default)]
 pub(crate) struct Refusal {
     pub(crate) reason: String,
-    /// The code of the JSON-RPC error.
-    pub(crate) code: Option<i64>,
     /// The whole JSON-RPC error, as it came.
     pub(crate) error: Box<Value>,
-    /// That error as the server spelt it.
-    pub(super) text: String,
+    /// That error as the server spelt it, if a client can read it.
+    pub(super) text: Option<String>,
     pub(super) cause: Cause,
 }
 
@@ -79,43 +73,34 @@ impl Refusal {
 
     /// The refusal that the `text` of a JSON-RPC `error` object stands for.
     pub(super) fn new(text: &str, secrets: &Secrets) -> Self {
-        let error: Value = serde_json::from_slice(&replace_half_pairs(text)).unwrap_or_default();
-        let code = error["code"].as_i64();
-        let reason = match (error["message"].as_str(), code) {
-            (Some(message), Some(code)) => {
-                // A validator's report is mostly indentation, which would fill the quote.
-                let message = secrets.hide(message);
-                let lines: Vec<_> = message.lines().map(str::trim).collect();
-                format!("{} (error {code})", secrets.quote(&lines.join(" ")))
-            }
-            _ => secrets.quote(text),
-        };
-        Self {
-            reason,
-            code,
-            error: Box::new(error),
-            text: text.to_owned(),
-            cause: Cause::Other,
+        let mut refusal = Self::because(secrets.quote(text));
+        *refusal.error = json::or_null(text);
+        if let (Some(message), Some(code)) = (refusal.error["message"].as_str(), refusal.code()) {
+            // A validator's report is mostly indentation, which would fill the quote.
+            let message = secrets.hide(message);
+            let lines: Vec<_> = message.lines().map(str::trim).collect();
+            refusal.reason = format!("{} (error {code})", secrets.quote(&lines.join(" ")));
+            refusal.text = Some(text.to_owned());
         }
+        refusal
     }
 
-    /// Whether it has an error that a client can read.
-    pub(super) fn is_well_formed(&self) -> bool {
-        self.code.is_some() && self.error["message"].is_string()
+    /// The code of the JSON-RPC error.
+    pub(super) fn code(&self) -> Option<i64> {
+        self.error["code"].as_i64()
     }
 
     /// The revisions that the server says it speaks.
     pub(super) fn supported(&self) -> Vec<&str> {
-        let supported = self.error["data"]["supported"].as_array();
-        supported
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-            .collect()
+        strings(&self.error["data"]["supported"]).collect()
     }
 }
 
 impl Failure {
+    pub(super) fn broken(reason: impl ToString) -> Self {
+        Self::Broken(reason.to_string())
+    }
+
     pub(crate) fn has_session_expired(&self) -> bool {
         self.cause() == Cause::SessionExpired
     }

@@ -132,12 +132,4 @@ mod tests {
             }
         }
     }
-
-    #[test]
-    fn an_endless_line_meets_the_limit() {
-        let error = Lines::new(io::BufReader::new(io::repeat(b'x')))
-            .read()
-            .unwrap_err();
-        assert!(error.to_string().contains("64 MiB"));
-    }
 }

@@ -1,31 +1,19 @@
 //! What the client says of itself, and how it answers a server that takes it at its word.
 
-use crate::settings::Capability;
-use serde_json::{Map, Value, json};
-use std::time::Duration;
+use crate::settings::SessionSettings;
+use serde_json::{Value, json};
 use tooldef_core::rpc::METHOD_NOT_FOUND;
 
-/// How the client presents itself, and how long it waits for the list.
-#[derive(Default)]
-pub(crate) struct Greeting {
-    pub(crate) timeout: Duration,
-    /// `None` negotiates.
-    pub(crate) revision: Option<String>,
-    pub(crate) capabilities: Vec<Capability>,
-}
-
-impl Greeting {
-    /// The capabilities, as a request has them.
-    pub(super) fn declared(&self) -> Map<String, Value> {
-        let declare = |capability: &Capability| {
-            let details = match capability {
-                Capability::Elicitation => json!({"form": {}, "url": {}}),
-                _ => json!({}),
-            };
-            (capability.name().to_owned(), details)
+/// The capabilities, as a request has them.
+pub(super) fn capabilities(settings: &SessionSettings) -> Value {
+    let mut declared = json!({});
+    for name in settings.capabilities.iter().flatten() {
+        declared[name] = match name.as_str() {
+            "elicitation" => json!({"form": {}, "url": {}}),
+            _ => json!({}),
         };
-        self.capabilities.iter().map(declare).collect()
     }
+    declared
 }
 
 pub(super) fn identity() -> Value {

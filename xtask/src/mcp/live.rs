@@ -1,20 +1,20 @@
 //! A server that is asked for its tools: how it is reached, what it is called and what must stay secret.
 
 use super::connection::Connection;
-use super::greeting::Greeting;
-use super::http::{Http, Remote};
+use super::http::{Http, Route, SessionHeaders};
+use super::remote::Remote;
 use super::secrets::Secrets;
 use super::stdio::Stdio;
-use super::{cargo, variables};
+use super::{cargo, lock, variables};
 use crate::error::Error;
-use crate::settings::{Launch, Program, Server, ToolFilter, Transport};
-use crate::{output, process};
+use crate::settings::{Launch, Program, Server, SessionSettings, ToolFilter, Transport};
+use crate::{limits, output, process};
 use serde_json::Value;
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// Characters of a command that name it in a message.
 const NAME_LENGTH: usize = 100;
@@ -26,104 +26,92 @@ pub(crate) struct Live {
     tools: ToolFilter,
     /// The warnings that were given.
     said: Mutex<BTreeSet<String>>,
-    pub(super) secrets: Arc<Secrets>,
-    pub(super) greeting: Greeting,
+    pub(super) settings: SessionSettings,
 }
 
 enum ServerTarget {
     Stdio(Invocation),
-    Http(Remote),
+    Http(Arc<Remote>),
 }
 
+#[derive(Default)]
 struct Invocation {
     /// The program, then its arguments.
     words: Vec<OsString>,
     env: Vec<(String, String)>,
     withheld: Vec<OsString>,
     cwd: PathBuf,
+    secrets: Secrets,
 }
 
 impl Live {
     /// `words` is not empty.
-    pub(crate) fn command(words: &[OsString], greeting: Greeting) -> Self {
-        let mut secrets = Secrets::of_environment();
-        secrets.add_arguments(words);
-        let invocation = Invocation {
-            words: words.to_vec(),
-            env: Vec::new(),
-            withheld: Vec::new(),
+    pub(crate) fn command(words: &[impl AsRef<OsStr>], settings: SessionSettings) -> Self {
+        let mut invocation = Invocation {
+            words: words.iter().map(OsString::from).collect(),
             cwd: ".".into(),
+            secrets: Secrets::of_environment(),
+            ..Invocation::default()
         };
-        Self::new(ServerTarget::Stdio(invocation), Arc::new(secrets), greeting)
+        invocation.secrets.add_arguments(&invocation.words);
+        Self::new(ServerTarget::Stdio(invocation), settings)
     }
 
-    pub(crate) fn url(
-        url: &str,
-        headers: &[(String, String)],
-        greeting: Greeting,
-    ) -> Result<Self, Error> {
-        let remote = Remote::with_headers(url, headers)?;
-        let secrets = remote.secrets.clone();
-        Ok(Self::new(ServerTarget::Http(remote), secrets, greeting))
+    pub(crate) fn remote(remote: Remote, settings: SessionSettings) -> Self {
+        Self::new(ServerTarget::Http(remote.into()), settings)
     }
 
     /// A server from the settings, built first if it is a Cargo binary. `extra` headers replace its own.
     pub(crate) fn server(
         server: &Server,
         extra: &[(String, String)],
-        greeting: Greeting,
+        settings: SessionSettings,
     ) -> Result<Self, Error> {
-        let live = match &server.transport {
-            Transport::Stdio(launch) => {
-                let mut secrets = Secrets::of_environment();
-                let target = Invocation::new(launch, &mut secrets).map(ServerTarget::Stdio);
-                target.map(|target| Self::new(target, Arc::new(secrets), greeting))
-            }
+        let target = match &server.transport {
+            Transport::Stdio(launch) => Invocation::new(launch).map(ServerTarget::Stdio),
             Transport::Invalid(cause) => Err(Error::new(cause)),
             Transport::Http { url, headers } => {
                 let mut headers = headers.clone();
-                headers.retain(|(name, _)| {
-                    !extra
-                        .iter()
-                        .any(|(other, _)| other.eq_ignore_ascii_case(name))
-                });
+                for (name, _) in extra {
+                    headers.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
+                }
                 headers.extend_from_slice(extra);
-                Self::url(url, &headers, greeting)
+                Remote::new(url, &headers).map(|remote| ServerTarget::Http(remote.into()))
             }
         };
-        let live = live.map_err(|error| error.within(format_args!("server `{}`", server.name)))?;
+        let target = target.map_err(|error| error.within(format!("server `{}`", server.name)))?;
         Ok(Self {
             name: Some(server.name.clone()),
             tools: server.tools.clone(),
-            ..live
+            ..Self::new(target, settings)
         })
     }
 
-    fn new(target: ServerTarget, secrets: Arc<Secrets>, greeting: Greeting) -> Self {
+    fn new(target: ServerTarget, settings: SessionSettings) -> Self {
         Self {
             name: None,
             target,
             tools: ToolFilter::default(),
             said: Mutex::default(),
-            secrets,
-            greeting,
+            settings,
+        }
+    }
+
+    pub(super) fn secrets(&self) -> &Secrets {
+        match &self.target {
+            ServerTarget::Stdio(invocation) => &invocation.secrets,
+            ServerTarget::Http(remote) => &remote.secrets,
         }
     }
 
     /// The command's words or the URL, without secrets.
     pub(crate) fn words(&self) -> Vec<String> {
-        let words: Vec<_> = match &self.target {
-            ServerTarget::Stdio(invocation) => invocation
-                .words
-                .iter()
-                .map(|word| word.to_string_lossy().into_owned())
-                .collect(),
-            ServerTarget::Http(remote) => return vec![remote.name()],
-        };
-        words
-            .iter()
-            .map(|word| self.secrets.distinctive.apply(word).into_owned())
-            .collect()
+        let secrets = &self.secrets().distinctive;
+        let hide = |word: &OsString| secrets.apply(&word.to_string_lossy()).into_owned();
+        match &self.target {
+            ServerTarget::Stdio(invocation) => invocation.words.iter().map(hide).collect(),
+            ServerTarget::Http(remote) => vec![remote.name()],
+        }
     }
 
     /// What messages call the server: its name in the settings, its command or its URL.
@@ -134,7 +122,7 @@ impl Live {
 
     /// How long the server has for its list, and for each call.
     pub(crate) fn timeout(&self) -> std::time::Duration {
-        self.greeting.timeout
+        self.settings.timeout.unwrap_or(limits::TIMEOUT)
     }
 
     pub(crate) fn is_stdio(&self) -> bool {
@@ -147,22 +135,24 @@ impl Live {
 
     /// Says `message` once, however often the server is started.
     pub(super) fn warn(&self, message: &str) {
-        let mut said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
-        if said.insert(message.to_owned()) {
+        if lock(&self.said).insert(message.to_owned()) {
             output::warn(&format!("{}: {message}", self.label()));
         }
     }
 
     pub(super) fn connect(&self) -> Result<Box<dyn Connection + '_>, Error> {
         let hide = |error: Error| {
-            Error::new(self.secrets.distinctive.apply(&error.to_string())).within(self.label())
+            Error::new(self.secrets().distinctive.apply(&error.to_string())).within(self.label())
         };
         Ok(match &self.target {
             ServerTarget::Stdio(invocation) => {
                 let command = invocation.command().map_err(hide)?;
-                Box::new(Stdio::start(command, &self.secrets).map_err(hide)?)
+                Box::new(Stdio::start(command, self.secrets()).map_err(hide)?)
             }
-            ServerTarget::Http(remote) => Box::new(Http::new(remote).map_err(hide)?),
+            ServerTarget::Http(remote) => {
+                Route::to(&remote.url).map_err(hide)?;
+                Box::new(Http::new(remote, SessionHeaders::default()))
+            }
         })
     }
 
@@ -171,7 +161,7 @@ impl Live {
         tools.retain(|tool| self.tools.offers(tool));
         let found = tools
             .iter()
-            .flat_map(|tool| self.secrets.withhold_those_in(tool));
+            .flat_map(|tool| self.secrets().withhold_those_in(tool));
         for name in found {
             self.warn(&format!(
                 "its tools hold the value of `{name}`, which is redacted here; its clients still see it"
@@ -182,16 +172,17 @@ impl Live {
 }
 
 impl Invocation {
-    fn new(launch: &Launch, secrets: &mut Secrets) -> Result<Self, Error> {
+    fn new(launch: &Launch) -> Result<Self, Error> {
+        let mut secrets = Secrets::of_environment();
         let mut env = Vec::new();
         for (name, value) in &launch.env {
-            let value = variables::fill(value, secrets)?;
+            let value = variables::fill(value, &mut secrets)?;
             secrets.add(name, &value);
             env.push((name.clone(), value));
         }
         let mut words = Vec::<OsString>::new();
         for arg in &launch.args {
-            words.push(variables::fill(arg, secrets)?.into());
+            words.push(variables::fill(arg, &mut secrets)?.into());
         }
         if !launch.cwd.is_dir() {
             return Err(Error::new(format!(
@@ -200,7 +191,7 @@ impl Invocation {
             )));
         }
         let program = match &launch.program {
-            Program::Command(program) => variables::fill(program, secrets)?.into(),
+            Program::Command(program) => variables::fill(program, &mut secrets)?.into(),
             Program::Cargo(target) => cargo::build(target)?.into(),
         };
         words.insert(0, program);
@@ -210,6 +201,7 @@ impl Invocation {
             env,
             withheld: launch.withheld.clone(),
             cwd: launch.cwd.clone(),
+            secrets,
         })
     }
 
@@ -218,11 +210,8 @@ impl Invocation {
         let is_path =
             |name: &str| name == "PATH" || cfg!(windows) && name.eq_ignore_ascii_case("PATH");
         let path = self.env.iter().rfind(|(name, _)| is_path(name));
-        let mut command = process::command_in(
-            &self.words[0],
-            &self.cwd,
-            path.map(|(_, path)| path.as_ref()),
-        )?;
+        let path = path.map(|(_, path)| path.as_ref());
+        let mut command = process::command_in(&self.words[0], &self.cwd, path)?;
         for name in &self.withheld {
             command.env_remove(name);
         }

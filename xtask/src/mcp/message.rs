@@ -1,12 +1,14 @@
 //! Reads as much of an outgoing message as sending it needs. The message itself travels as its text.
 
+use super::connection::Failure;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use std::collections::BTreeMap;
-use tooldef_core::rpc::{self, Envelope};
+use tooldef_core::json::named_members;
+use tooldef_core::rpc;
 
 /// A request, a notification, an answer, or a batch of them.
+#[derive(Clone, Default)]
 pub(super) struct Message {
     pub(super) text: String,
     /// Empty for an answer and for a batch.
@@ -17,7 +19,7 @@ pub(super) struct Message {
 }
 
 /// The parameters that decide how a message is sent. Each is null if it is absent.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Params {
     #[serde(rename = "_meta")]
@@ -30,27 +32,21 @@ pub(super) struct Params {
 }
 
 impl Message {
-    pub(super) fn read(text: String) -> serde_json::Result<Self> {
-        let (mut method, mut params, mut ids) = Default::default();
-        for member in rpc::messages(&text)? {
-            let envelope = Envelope::read(member)?;
-            let Some(name) = envelope.method else {
+    pub(super) fn read(text: String) -> Result<Self, Failure> {
+        let mut message = Self::default();
+        for (_, envelope) in rpc::read(&text).map_err(Failure::broken)? {
+            let Some(method) = envelope.method else {
                 continue;
             };
-            Vec::extend(&mut ids, envelope.id.map(RawValue::to_owned));
+            message.ids.extend(envelope.id.map(RawValue::to_owned));
             if !rpc::is_batch(&text) {
-                method = name.into_owned();
+                message.method = method.into_owned();
                 // Parameters of another shape are for the server to refuse.
                 let given = envelope.params.map_or("", RawValue::get);
-                params = serde_json::from_str(given).unwrap_or_default();
+                message.params = serde_json::from_str(given).unwrap_or_default();
             }
         }
-        Ok(Self {
-            text,
-            method,
-            params,
-            ids,
-        })
+        Ok(Self { text, ..message })
     }
 
     /// Whether it calls a tool. A batch of requests counts, as one of them may.
@@ -64,12 +60,8 @@ impl Message {
     }
 
     /// The text of a call's arguments.
-    pub(super) fn arguments(&self) -> Option<&RawValue> {
-        members(Envelope::read(&self.text).ok()?.params?).remove("arguments")
+    pub(super) fn arguments(&self) -> Option<&str> {
+        let [params] = named_members(&self.text, ["params"]);
+        named_members(params?, ["arguments"])[0]
     }
-}
-
-/// The text of each member of `object`. Any other value has none.
-pub(super) fn members(object: &RawValue) -> BTreeMap<String, &RawValue> {
-    serde_json::from_str(object.get()).unwrap_or_default()
 }

@@ -2,7 +2,6 @@
 
 mod cargo;
 mod connection;
-mod endpoint;
 mod framing;
 mod greeting;
 mod http;
@@ -10,17 +9,16 @@ mod link;
 mod live;
 mod message;
 mod pages;
+mod remote;
 mod secrets;
 mod session;
 mod stdio;
 mod variables;
 
 pub(crate) use connection::Failure;
-pub(crate) use endpoint::split_header;
 #[cfg(any(test, fuzzing))]
 pub(crate) use framing::Events;
-pub(crate) use greeting::Greeting;
-pub(crate) use http::Remote;
 pub(crate) use link::{Link, lock, say};
 pub(crate) use live::Live;
+pub(crate) use remote::{Remote, split_headers};
 pub(crate) use session::{Listing, Session};

@@ -33,9 +33,7 @@ impl Pages {
                 )));
             }
             let Some(Value::Array(tools)) = result.get_mut("tools").map(Value::take) else {
-                return Err(Failure::Broken(
-                    "the result has no `tools` array".to_owned(),
-                ));
+                return Err(Failure::broken("the result has no `tools` array"));
             };
             let names = tools.iter().map(|tool| tool["name"].to_string());
             let turn = pager.turn(names, &result["nextCursor"]);

@@ -2,6 +2,7 @@
 
 use super::connection::{Connection, Failure};
 use super::framing::Lines;
+use super::lock;
 use super::secrets::Secrets;
 use crate::error::Error;
 use crate::input::json;
@@ -12,7 +13,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufReader, Read, Write};
 use std::process::{self, Command};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -99,16 +100,14 @@ impl<'a> Stdio<'a> {
             let has = |key| value.get(key).is_some();
             has("jsonrpc") || has("id") && (has("result") || has("error"))
         };
+        let looks_like_a_reply =
+            || line.starts_with('{') && line.contains("\"jsonrpc\"") && line.contains("\"result\"");
         match json::parse(line) {
             Ok(Value::Array(batch)) if batch.iter().any(is_message) => {
                 return Ok(Some(batch.into()));
             }
             Ok(message) if is_message(&message) => return Ok(Some(message)),
-            Err(error)
-                if line.starts_with('{')
-                    && line.contains("\"jsonrpc\"")
-                    && line.contains("\"result\"") =>
-            {
+            Err(error) if looks_like_a_reply() => {
                 return Err(Failure::Broken(format!("in its reply, {error}")));
             }
             _ if self.stray.is_some() || line.trim_ascii().is_empty() => {}
@@ -141,7 +140,7 @@ impl Connection for Stdio<'_> {
             let wait = POLL.min(deadline.saturating_duration_since(Instant::now()));
             match self.incoming.recv_timeout(wait) {
                 Ok(line) => {
-                    let line = line.map_err(|error| Failure::Broken(error.to_string()))?;
+                    let line = line.map_err(Failure::broken)?;
                     if let Some(message) = self.read(&line)? {
                         return Ok((message, line));
                     }
@@ -177,12 +176,8 @@ impl Connection for Stdio<'_> {
             return None;
         }
         let _ = self.stderr_open.recv_timeout(LAST_WORDS);
-        let mut stderr = self.stderr.lock().unwrap_or_else(PoisonError::into_inner);
-        let tail = describe_tail(
-            &self
-                .secrets
-                .hide(&String::from_utf8_lossy(stderr.make_contiguous())),
-        );
+        let stderr = Vec::from(lock(&self.stderr).clone());
+        let tail = describe_tail(&self.secrets.hide(&String::from_utf8_lossy(&stderr)));
         Some(match stray {
             Some(line) => format!(
                 "Its stdout has lines that are not JSON-RPC, which can break clients; logs belong on stderr. The first:\n  | {line}\n{tail}"
@@ -195,7 +190,7 @@ impl Connection for Stdio<'_> {
 fn keep_tail(mut pipe: impl Read, tail: &Mutex<VecDeque<u8>>) {
     let mut chunk = [0; CHUNK_BYTES];
     while let Ok(length @ 1..) = pipe.read(&mut chunk) {
-        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tail = lock(tail);
         tail.extend(&chunk[..length]);
         let excess = tail.len().saturating_sub(KEPT_BYTES);
         tail.drain(..excess);

@@ -35,7 +35,9 @@ pub fn framing(input: &[u8]) {
         let mut engine = Engine::new(Arc::new(kit.expect("one client has no conflict")), "own");
         let _ = REQUESTS.map(|request| engine.from_client(request));
         for line in String::from_utf8_lossy(input).lines() {
-            let (reply, request) = (engine.from_server(line), engine.from_client(line));
+            let unread = engine.pass_unread(line.as_bytes());
+            let reply = unread.unwrap_or_else(|| engine.from_server(line));
+            let request = engine.from_client(line);
             assert!(adapts || request.passes, "converting changes no request");
             assert!(
                 adapts || reply.passes || reply.to_client.len() == 1,

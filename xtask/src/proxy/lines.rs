@@ -16,6 +16,8 @@ pub(super) struct Lines<R> {
     reader: BufReader<Blocking<R>>,
     limit: usize,
     line: Vec<u8>,
+    /// The length of the latest line, if that is still in the reader's buffer.
+    lent: usize,
 }
 
 /// What comes next from a peer.
@@ -32,6 +34,7 @@ impl<R: Read> Lines<R> {
             reader: BufReader::with_capacity(CHUNK_BYTES, Blocking(reader)),
             limit,
             line: Vec::new(),
+            lent: 0,
         }
     }
 
@@ -39,9 +42,15 @@ impl<R: Read> Lines<R> {
     pub(super) fn next(&mut self) -> Option<Line<'_>> {
         self.line.clear();
         self.line.shrink_to(KEPT_BYTES);
+        self.reader.consume(std::mem::take(&mut self.lent));
+        // Most lines come in one read, and need no copy.
+        let buffer = self.reader.fill_buf().ok().filter(|it| !it.is_empty())?;
+        if let Some(end) = memchr::memchr(b'\n', buffer).filter(|end| *end <= self.limit) {
+            self.lent = end + 1;
+            return Some(Line::Whole(&self.reader.buffer()[..self.lent]));
+        }
         self.read(self.limit + 1);
         match self.line.len() {
-            0 => None,
             length if length > self.limit && !self.line.ends_with(b"\n") => Some(Line::Oversized),
             _ => Some(Line::Whole(&self.line)),
         }

@@ -11,7 +11,7 @@ mod unix;
 
 use crate::error::Error;
 use crate::process::Tree;
-use relay::{Relay, ToServer};
+use relay::Relay;
 use std::io::{self, Write};
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 use std::sync::mpsc;
@@ -38,10 +38,7 @@ pub(crate) fn run(mut server: Command, kit: Kit) -> Result<ExitCode, Error> {
             .spawn(forward)
             .map_err(failure)?;
     }
-    let to_server = ToServer {
-        send: Box::new(move |bytes| input.write_all(bytes)),
-        takes_pieces: true,
-    };
+    let to_server = Box::new(move |bytes: &[u8]| input.write_all(bytes));
     let relay =
         Relay::start(kit, to_server, |relay| relay.read_lines(output), &sender).map_err(failure)?;
     let status = supervise(tree, &notices, &relay).map_err(failure)?;

@@ -14,31 +14,27 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread::Builder;
 use std::time::Instant;
-use tooldef_core::patch::{Engine, Kit, MESSAGE_BYTES, Step};
+use tooldef_core::patch::{Engine, Host, Kit, MESSAGE_BYTES, Step};
 
 /// Room for converting the deepest schema that is allowed. Only what is used takes memory.
 const STACK_BYTES: usize = 16 << 20;
 
 /// What the threads of the proxy tell the one that waits for its end.
+#[derive(PartialEq, Eq, Hash)]
 pub(super) enum Notice {
     /// The client's input has ended, and all of it has gone to the server.
     InputEnded,
     /// The server's output has ended, or the client no longer reads it.
     OutputEnded,
-    /// A signal that asks for an end was passed on. Only SIGTERM must be obeyed.
-    #[cfg_attr(not(unix), expect(dead_code))]
-    Signalled { is_binding: bool },
+    /// A signal that asks for an end was passed on.
+    Signalled,
+    /// That signal was SIGTERM, which must be obeyed.
+    MustEnd,
+    Exited,
 }
 
-type SendLine = dyn FnMut(&[u8]) -> io::Result<()> + Send;
-
-/// The way to a server.
-pub(super) struct ToServer {
-    /// Takes one line at a time. Dropping it ends the server's input.
-    pub(super) send: Box<SendLine>,
-    /// Whether a line that is too long to hold may go in pieces. If not, it is refused.
-    pub(super) takes_pieces: bool,
-}
+/// Takes the server's input, one line at a time. Dropping it ends that input.
+type ToServer = Box<dyn FnMut(&[u8]) -> io::Result<()> + Send>;
 
 pub(super) struct Relay {
     state: Mutex<State>,
@@ -69,7 +65,8 @@ impl Relay {
         read_server: impl FnOnce(&Self) -> io::Result<()> + Send + 'static,
         notices: &Sender<Notice>,
     ) -> io::Result<Arc<Self>> {
-        let passes_oversized = server.takes_pieces && kit.only_converts();
+        // Only a pipe takes a line in pieces.
+        let passes_oversized = kit.options().host == Host::Proxy && kit.only_converts();
         // The process's id keeps the requests of two proxies in a row apart.
         let name = format!("tooldef-proxy-{}", std::process::id());
         let relay = Arc::new(Self {
@@ -132,7 +129,11 @@ impl Relay {
 
     /// Relays one line of the server's. It fails once the client no longer reads.
     pub(super) fn take_from_server(&self, line: &[u8]) -> io::Result<()> {
-        self.deliver(|engine| engine.from_server(&text_of(line)), line)
+        let take = |engine: &mut Engine| {
+            let unread = engine.pass_unread(line);
+            unread.unwrap_or_else(|| engine.from_server(&text_of(line)))
+        };
+        self.deliver(take, line)
     }
 
     /// Takes a step for the server's `line`, and leaves what that has for the server to the courier.
@@ -153,26 +154,20 @@ impl Relay {
     fn read_client(&self, passes_oversized: bool) {
         let mut lines = Lines::new(io::stdin().lock(), MESSAGE_BYTES);
         while let Some(line) = lines.next() {
-            let (step, line) = match line {
-                Line::Whole(line) => (
-                    self.step(|engine| engine.from_client(&text_of(line)), false),
-                    line,
-                ),
-                Line::Oversized => {
-                    let drained = lines.drain(|piece| {
-                        self.write_to_server(if passes_oversized { piece } else { &[] });
-                        Ok(())
-                    });
-                    let (Ok([head, tail]), false) = (drained, passes_oversized) else {
-                        continue;
-                    };
-                    (
-                        self.step(|engine| engine.refuse_oversized(&head, &tail), false),
-                        &[][..],
-                    )
-                }
+            let step = if let Line::Whole(line) = line {
+                let step = self.step(|engine| engine.from_client(&text_of(line)), false);
+                self.write_to_server(if step.passes { line } else { &[] });
+                step
+            } else {
+                let drained = lines.drain(|piece| {
+                    self.write_to_server(if passes_oversized { piece } else { &[] });
+                    Ok(())
+                });
+                let (Ok([head, tail]), false) = (drained, passes_oversized) else {
+                    continue;
+                };
+                self.step(|engine| engine.refuse_oversized(&head, &tail), false)
             };
-            self.write_to_server(if step.passes { line } else { &[] });
             // The thread that reads the server finds out that the client has gone.
             let _ = write_to_client(&[], step.to_client);
         }
@@ -206,7 +201,7 @@ impl Relay {
         let mut server = lock(&self.server);
         let queue = std::mem::take(&mut lock(&self.state).queue);
         // A server that no longer reads may still write, and the end of the client's input must still be seen.
-        let mut send = |bytes: &[u8]| server.take_if(|server| (server.send)(bytes).is_err());
+        let mut send = |bytes: &[u8]| server.take_if(|server| server(bytes).is_err());
         for message in queue {
             send(as_line(message).as_bytes());
         }

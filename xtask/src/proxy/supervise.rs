@@ -1,10 +1,12 @@
 //! Decides when the server is to end, and when the proxy is.
 
-use super::relay::{Notice, Relay};
+use super::relay::Notice::{self, Exited, InputEnded, MustEnd, OutputEnded, Signalled};
+use super::relay::Relay;
 use crate::process::Tree;
+use std::collections::HashSet;
 use std::io;
 use std::process::ExitStatus;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 /// How long a server may outlive the session while it still owes a reply.
@@ -23,21 +25,12 @@ const GRACE: Duration = Duration::from_secs(1);
 const SLOW_TICK: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(5);
 
-/// What has happened so far.
-#[derive(Default)]
-struct Progress {
-    has_input_ended: bool,
-    has_output_ended: bool,
-    is_signalled: bool,
-    must_end: bool,
-    has_exited: bool,
-}
-
 struct Supervisor<'a> {
     server: Tree,
     notices: &'a Receiver<Notice>,
     relay: &'a Relay,
-    progress: Progress,
+    /// What has happened so far.
+    seen: HashSet<Notice>,
 }
 
 /// Returns once the server has ended, with all that it started, and its output has been delivered.
@@ -50,57 +43,48 @@ pub(super) fn supervise(
         server,
         notices,
         relay,
-        progress: Progress::default(),
+        seen: HashSet::new(),
     };
-    let is_over = |session: &Progress| session.has_exited || session.must_end;
-    while !(is_over(&this.progress)
-        || this.progress.has_input_ended
-        || this.progress.has_output_ended)
-    {
+    while !this.has_seen(&[Exited, MustEnd, InputEnded, OutputEnded]) {
         this.tick(SLOW_TICK);
     }
-    this.wait(FOR_REPLIES, |session| {
-        is_over(session) || session.has_output_ended || !relay.awaits_replies()
+    this.wait(FOR_REPLIES, |this| {
+        this.has_seen(&[Exited, MustEnd, OutputEnded]) || !relay.awaits_replies()
     });
-    this.wait(LINGER, is_over);
-    if this.progress.must_end {
-        this.wait(OBEY_CLIENT, |session| session.has_exited);
+    this.wait(LINGER, |this| this.has_seen(&[Exited, MustEnd]));
+    if this.has_seen(&[MustEnd]) {
+        this.wait(OBEY_CLIENT, |this| this.has_seen(&[Exited]));
     }
-    if this.progress.has_exited {
-        this.wait(GRACE, |session| session.has_output_ended);
+    if this.has_seen(&[Exited]) {
+        this.wait(GRACE, |this| this.has_seen(&[OutputEnded]));
     }
-    let status = this.server.end(if this.progress.must_end {
-        Duration::ZERO
-    } else {
-        GRACE
-    });
+    let must_end = this.has_seen(&[MustEnd]);
+    let grace = if must_end { Duration::ZERO } else { GRACE };
+    let status = this.server.end(grace);
     // A process that has left the group may hold the pipe for ever.
-    this.wait(LINGER, |session| session.has_output_ended);
+    this.wait(LINGER, |this| this.has_seen(&[OutputEnded]));
     status
 }
 
 impl Supervisor<'_> {
+    fn has_seen(&self, any_of: &[Notice]) -> bool {
+        any_of.iter().any(|notice| self.seen.contains(notice))
+    }
+
     /// Waits until `is_done`, for at most `patience`. Time that the client takes to read is not the server's.
-    fn wait(&mut self, mut patience: Duration, is_done: impl Fn(&Progress) -> bool) {
-        while !is_done(&self.progress) && !patience.is_zero() {
+    fn wait(&mut self, mut patience: Duration, is_done: impl Fn(&Self) -> bool) {
+        while !is_done(self) && !patience.is_zero() {
             self.tick(TICK);
-            if self.progress.is_signalled || !self.relay.is_delivering() {
+            if self.has_seen(&[Signalled]) || !self.relay.is_delivering() {
                 patience = patience.saturating_sub(TICK);
             }
         }
     }
 
     fn tick(&mut self, length: Duration) {
-        match self.notices.recv_timeout(length) {
-            Ok(Notice::InputEnded) => self.progress.has_input_ended = true,
-            Ok(Notice::OutputEnded) => self.progress.has_output_ended = true,
-            Ok(Notice::Signalled { is_binding }) => {
-                self.progress.is_signalled = true;
-                self.progress.must_end |= is_binding;
-            }
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => std::thread::sleep(length),
-        }
-        self.progress.has_exited = self.server.wait_for(Duration::ZERO).is_some();
+        // The caller keeps a sender, so the channel never closes.
+        self.seen.extend(self.notices.recv_timeout(length));
+        let status = self.server.wait_for(Duration::ZERO);
+        self.seen.extend(status.map(|_| Exited));
     }
 }

@@ -21,9 +21,10 @@ pub(super) fn forward(mut signals: Signals, group: Group, notices: &Sender<Notic
     for signal in &mut signals {
         group.signal(signal);
         if !matches!(signal, SIGUSR1 | SIGUSR2) {
-            let _ = notices.send(Notice::Signalled {
-                is_binding: signal == SIGTERM,
-            });
+            let _ = notices.send(Notice::Signalled);
+        }
+        if signal == SIGTERM {
+            let _ = notices.send(Notice::MustEnd);
         }
     }
 }

@@ -19,18 +19,15 @@ impl Accept {
     pub(super) fn parse_all(settings: &Table<'_>) -> Result<Vec<Self>, Error> {
         let form = format!("tables, each written `[[{}]]`", settings.path("accept"));
         let mut accepted = Vec::new();
-        for entry in tables(settings, "accept", &form)? {
+        for entry in settings.tables("accept", &form)? {
             if entry.get("places").is_none() {
                 entry.only(&["server", "tool", "pointer", "places", "change", "reason"])?;
                 accepted.push(Self::parse(&entry, &entry)?);
                 continue;
             }
             entry.only(&["server", "places", "change", "reason"])?;
-            for place in tables(
-                &entry,
-                "places",
-                r#"a list of `{ tool = "...", pointer = "..." }`"#,
-            )? {
+            let form = r#"a list of `{ tool = "...", pointer = "..." }`"#;
+            for place in entry.tables("places", form)? {
                 place.only(&["tool", "pointer"])?;
                 accepted.push(Self::parse(&entry, &place)?);
             }
@@ -39,27 +36,16 @@ impl Accept {
     }
 
     fn parse(entry: &Table<'_>, place: &Table<'_>) -> Result<Self, Error> {
-        let needs =
-            |table: &Table<'_>, what: &str| table.fault(&format!("each entry needs {what}"));
+        let (tool, pointer) = (place.string("tool")?, place.pointer("pointer")?);
         let reason = entry.string("reason")?.map(|text| text.trim().to_owned());
-        let pointer = place.pointer("pointer")?;
+        let reason = reason.filter(|text| !text.is_empty());
         Ok(Self {
             server: entry.string("server")?,
-            tool: place
-                .string("tool")?
-                .ok_or_else(|| needs(place, "a `tool`"))?,
+            tool: tool.ok_or_else(|| place.lacks("a `tool`"))?,
             pointer: pointer
-                .ok_or_else(|| needs(place, r#"a `pointer`, which is "" for a removed tool"#))?,
+                .ok_or_else(|| place.lacks(r#"a `pointer`, which is "" for a removed tool"#))?,
             change: entry.string("change")?,
-            reason: reason
-                .filter(|text| !text.is_empty())
-                .ok_or_else(|| needs(entry, "a `reason`, for the report"))?,
+            reason: reason.ok_or_else(|| entry.lacks("a `reason`, for the report"))?,
         })
     }
-}
-
-fn tables<'a>(parent: &Table<'a>, key: &str, form: &str) -> Result<Vec<Table<'a>>, Error> {
-    let table = |member: &'a toml::Value| Some(Table::new(parent.path(key), member.as_table()?));
-    let tables: Option<_> = parent.list(key).iter().map(table).collect();
-    tables.ok_or_else(|| parent.expected(key, form))
 }

@@ -12,13 +12,11 @@ pub(crate) struct Budget {
 impl Budget {
     /// The `budget` inside `parent`, which is the settings or one server.
     pub(super) fn parse(parent: &Table<'_>) -> Result<Self, Error> {
-        let Some(table) = parent.table("budget")? else {
-            return Ok(Self::default());
-        };
+        let table = parent.table("budget")?;
         table.only(&["list-bytes", "tool-bytes"])?;
         Ok(Self {
-            list_bytes: table.count("list-bytes")?,
-            tool_bytes: table.count("tool-bytes")?,
+            list_bytes: table.number("list-bytes", 0)?,
+            tool_bytes: table.number("tool-bytes", 0)?,
         })
     }
 

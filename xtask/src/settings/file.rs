@@ -21,10 +21,10 @@ pub(super) struct Found {
 pub(super) fn find(file: Option<&Path>) -> Result<Option<Found>, Error> {
     if let Some(file) = file {
         let missing = "has no `[workspace.metadata.tooldef]` or `[package.metadata.tooldef]`";
-        let found = only_one(tables_in(file)?)?;
-        return found
-            .map(Some)
-            .ok_or_else(|| Error::new(missing).within(file.display()));
+        return match only_one(tables_in(file)?)? {
+            None => Err(Error::new(missing).within(file.display())),
+            found => Ok(found),
+        };
     }
     // Relative paths keep messages short, and the same on every machine.
     let mut folder = PathBuf::new();
@@ -100,10 +100,8 @@ fn tables_in(path: &Path) -> Result<Vec<Found>, Error> {
     let mut tables = Vec::new();
     for section in ["workspace", "package"] {
         let key = format!("{section}.metadata.tooldef");
-        match document
-            .get(section)
-            .and_then(|section| section.get("metadata")?.get("tooldef"))
-        {
+        let section = document.get(section);
+        match section.and_then(|section| section.get("metadata")?.get("tooldef")) {
             Some(toml::Value::Table(table)) => tables.push(found(key, table.clone())),
             Some(_) => return Err(within(Error::new(format!("`{key}` must be a table")))),
             None => {}

@@ -26,11 +26,10 @@ pub(crate) struct Allow {
 impl LintSettings {
     pub(super) fn parse(table: &Table<'_>, root: &Path) -> Result<Self, Error> {
         table.only(&["clients", "deny-warnings", "allow", "baseline"])?;
-        let allow = table.list("allow").iter();
+        let allow = |entry| Allow::parse(entry, table);
+        let allow: Result<_, _> = table.list("allow").iter().map(allow).collect();
         Ok(Self {
-            allow: allow
-                .map(|entry| Allow::parse(entry, table))
-                .collect::<Result<_, _>>()?,
+            allow: allow?,
             clients: table.strings("clients")?,
             deny_warnings: table.boolean("deny-warnings")?.unwrap_or(false),
             baseline: table.string("baseline")?.map(|file| root.join(file)),
@@ -51,14 +50,14 @@ impl Allow {
             return Ok(Self::everywhere(rule));
         }
         let form = r#"a list of "RULE" and { rule = "RULE", tool = "TOOL" }"#;
-        let entry = entry
-            .as_table()
-            .ok_or_else(|| lint.expected("allow", form))?;
+        let Some(entry) = entry.as_table() else {
+            return Err(lint.expected("allow", form));
+        };
         let entry = Table::new(lint.path("allow"), entry);
         entry.only(&["rule", "server", "tool", "pointer"])?;
         let rule = entry.string("rule")?;
         Ok(Self {
-            rule: rule.ok_or_else(|| entry.fault("each entry needs a `rule`"))?,
+            rule: rule.ok_or_else(|| entry.lacks("a `rule`"))?,
             server: entry.string("server")?,
             tool: entry.string("tool")?,
             pointer: entry.pointer("pointer")?,

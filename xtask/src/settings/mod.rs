@@ -15,7 +15,7 @@ pub(crate) use budget::Budget;
 pub(crate) use host::{Host, HostEntry, HostKind, ToolFilter, WrittenTarget, is_host_file};
 pub(crate) use lint::{Allow, LintSettings};
 pub(crate) use server::{CargoTarget, Launch, Program, Server, Transport, split_command};
-pub(crate) use session::{Capability, SessionSettings, parse_duration};
+pub(crate) use session::SessionSettings;
 pub(crate) use test::{GivenArguments, TestSettings, ToolCall};
 
 use crate::error::Error;
@@ -55,16 +55,12 @@ impl Settings {
             return Ok(Self::default());
         };
         // Codex keeps its servers in TOML.
-        if file.is_some() && found.table.contains_key("mcp_servers") {
-            let settings = Self::of_host(&json!(found.table), &found.path);
-            return settings.map_err(|error| error.within(found.path.display()));
-        }
-        let root = found.path.parent().unwrap_or(Path::new(""));
-        let mut settings = Self::parse(Table::new(found.key.clone(), &found.table), root)
-            .map_err(|error| error.within(found.path.display()))?;
-        settings.file = Some(found.path);
-        settings.key = found.key;
-        Ok(settings)
+        let settings = if file.is_some() && found.table.contains_key("mcp_servers") {
+            Self::of_host(&json!(found.table), &found.path)
+        } else {
+            Self::parse(Table::new(found.key, &found.table), &found.path)
+        };
+        settings.map_err(|error| error.within(found.path.display()))
     }
 
     fn of_host(document: &Value, file: &Path) -> Result<Self, Error> {
@@ -111,42 +107,21 @@ impl Settings {
         root.unwrap_or(Path::new("")).join(dir)
     }
 
-    fn parse(table: Table<'_>, root: &Path) -> Result<Self, Error> {
-        table.only(
-            &[
-                &["dir", "servers", "lint", "test", "accept", "budget"],
-                SessionSettings::KEYS,
-            ]
-            .concat(),
-        )?;
-        let mut servers = Vec::<Server>::new();
-        if let Some(all) = table.table("servers")? {
-            for (name, server) in all.tables()? {
-                if servers
-                    .iter()
-                    .any(|other| other.name.eq_ignore_ascii_case(name))
-                {
-                    return Err(server.fault(
-                        "another server's name differs only in case, so they would share a folder",
-                    ));
-                }
-                servers.push(Server::parse(name, &server, root)?);
-            }
-        }
-        let test = table.table("test")?.map(TestSettings::parse).transpose()?;
-        let lint = table.table("lint")?;
-        let lint = lint
-            .map(|lint| LintSettings::parse(&lint, root))
-            .transpose()?;
+    fn parse(table: Table<'_>, file: &Path) -> Result<Self, Error> {
+        let root = file.parent().unwrap_or(Path::new(""));
+        let keys = ["dir", "servers", "lint", "test", "accept", "budget"];
+        table.only(&[&keys, SessionSettings::KEYS].concat())?;
         Ok(Self {
+            servers: Server::parse_all(&table.table("servers")?, root)?,
+            test: TestSettings::parse(&table.table("test")?)?,
+            lint: LintSettings::parse(&table.table("lint")?, root)?,
             budget: Budget::parse(&table)?,
             accept: Accept::parse_all(&table)?,
             dir: table.string("dir")?.map(PathBuf::from),
             session: SessionSettings::parse(&table)?,
-            servers,
-            lint: lint.unwrap_or_default(),
-            test: test.unwrap_or_default(),
-            ..Self::default()
+            file: Some(file.to_owned()),
+            key: table.key,
+            host: None,
         })
     }
 }

@@ -3,6 +3,7 @@
 use super::table::Table;
 use super::{Budget, SessionSettings, TestSettings, ToolFilter};
 use crate::error::Error;
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -77,23 +78,28 @@ impl Server {
         }
     }
 
-    pub(super) fn parse(name: &str, table: &Table<'_>, root: &Path) -> Result<Self, Error> {
+    pub(super) fn parse_all(all: &Table<'_>, root: &Path) -> Result<Vec<Self>, Error> {
+        let (mut servers, mut folders) = (Vec::new(), HashSet::new());
+        for name in all.keys() {
+            let table = all.table(name)?;
+            if !folders.insert(name.to_ascii_lowercase()) {
+                return Err(table.fault(
+                    "another server's name differs only in case, so they would share a folder",
+                ));
+            }
+            servers.push(Self::parse(name, &table, root)?);
+        }
+        Ok(servers)
+    }
+
+    fn parse(name: &str, table: &Table<'_>, root: &Path) -> Result<Self, Error> {
         // The name becomes the name of a folder.
         let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
         if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !name.chars().all(is_plain) {
             return Err(table.fault("a server's name starts with a letter or digit, and has only those, `-`, `_` and `.`"));
         }
-        table.only(
-            &[
-                &KINDS,
-                CARGO_KEYS,
-                STDIO_KEYS,
-                HTTP_KEYS,
-                &["budget", "test"],
-                SessionSettings::KEYS,
-            ]
-            .concat(),
-        )?;
+        let general = [&["budget", "test"], SessionSettings::KEYS].concat();
+        table.only(&[&KINDS, CARGO_KEYS, STDIO_KEYS, HTTP_KEYS, &general].concat())?;
         let Some(kind) = KINDS.into_iter().find(|kind| table.get(kind).is_some()) else {
             return Err(
                 table.fault("say what the server is, with `bin`, `example`, `command` or `url`")
@@ -104,15 +110,9 @@ impl Server {
             "command" => STDIO_KEYS.to_vec(),
             _ => [CARGO_KEYS, STDIO_KEYS].concat(),
         };
-        if let Some(key) = table.other_than(
-            &[
-                &own_keys[..],
-                &[kind, "budget", "test"],
-                SessionSettings::KEYS,
-            ]
-            .concat(),
-        ) {
-            return Err(table.fault(&format!(
+        let belongs = |key: &&str| *key == kind || own_keys.contains(key) || general.contains(key);
+        if let Some(key) = table.keys().find(|key| !belongs(key)) {
+            return Err(table.fault(format!(
                 "`{key}` does not go with `{kind}`; remove one of them"
             )));
         }
@@ -123,11 +123,12 @@ impl Server {
             },
             _ => Transport::Stdio(Launch::parse(kind, table, root)?),
         };
+        let test = TestSettings::parse(&table.table("test")?)?;
         Ok(Self {
             name: name.to_owned(),
             session: SessionSettings::parse(table)?,
             budget: Budget::parse(table)?,
-            test: table.table("test")?.map(TestSettings::parse).transpose()?,
+            test: table.get("test").and(Some(test)),
             transport,
             tools: ToolFilter::default(),
         })
@@ -143,10 +144,8 @@ impl Launch {
                 words = split_command(line, root).unwrap_or(words);
             }
             let Some((program, first_args)) = words.split_first() else {
-                return Err(table.expected(
-                    "command",
-                    "a program, or a list of a program and its arguments",
-                ));
+                let what = "a program, or a list of a program and its arguments";
+                return Err(table.expected("command", what));
             };
             args.splice(0..0, first_args.iter().cloned());
             Program::Command(program.clone())

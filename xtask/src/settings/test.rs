@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 const ARGUMENTS: &str =
     r#"arguments, as a table such as { id = 7 } or as JSON text such as '{"id": null}'"#;
 
+const CALLS: &str = r#"a list of calls, such as [{ tool = "open", arguments = { id = 7 } }]"#;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TestSettings {
     pub(crate) calls: Option<u32>,
@@ -41,7 +43,7 @@ pub(crate) struct GivenArguments {
 }
 
 impl TestSettings {
-    pub(super) fn parse(table: Table<'_>) -> Result<Self, Error> {
+    pub(super) fn parse(table: &Table<'_>) -> Result<Self, Error> {
         table.only(&[
             "calls",
             "seed",
@@ -52,35 +54,29 @@ impl TestSettings {
             "setup",
             "tools",
         ])?;
-        let mut tools = BTreeMap::new();
-        if let Some(all) = table.table("tools")? {
-            for (name, tool) in all.tables()? {
-                tools.insert(name.to_owned(), GivenArguments::parse(&tool)?);
-            }
+        let (all, mut tools) = (table.table("tools")?, BTreeMap::new());
+        for name in all.keys() {
+            let tool = all.table(name)?;
+            tool.only(&["values", "cases"])?;
+            let values = arguments_at(&tool, "values")?;
+            let cases = tool.each("cases", ARGUMENTS, arguments)?;
+            tools.insert(name.to_owned(), GivenArguments { values, cases });
         }
-        let number = |key: &str, least: u32| match table.get(key) {
-            None => Ok(None),
-            Some(value) => {
-                let number = value
-                    .as_integer()
-                    .and_then(|number| u32::try_from(number).ok());
-                let expected = || table.expected(key, &format!("a whole number from {least}"));
-                number
-                    .filter(|number| *number >= least)
-                    .map(Some)
-                    .ok_or_else(expected)
-            }
-        };
+        let mut setup = Vec::new();
+        for call in table.tables("setup", CALLS)? {
+            call.only(&["tool", "arguments"])?;
+            let tool = call.string("tool")?;
+            setup.push(ToolCall {
+                tool: tool.ok_or_else(|| table.expected("setup", CALLS))?,
+                arguments: arguments_at(&call, "arguments")?.into(),
+            });
+        }
         Ok(Self {
-            calls: number("calls", 1)?,
-            seed: number("seed", 0)?,
+            calls: table.number("calls", 1)?,
+            seed: table.number("seed", 0)?,
             open_world: table.boolean("open-world")?,
-            values: arguments_at(&table, "values")?,
-            setup: table
-                .list("setup")
-                .iter()
-                .map(|call| ToolCall::parse(&table, call))
-                .collect::<Result<_, _>>()?,
+            values: arguments_at(table, "values")?,
+            setup,
             include: table.strings("include")?,
             skip: table.strings("skip")?,
             tools,
@@ -104,41 +100,8 @@ impl TestSettings {
     }
 }
 
-impl ToolCall {
-    fn parse(test: &Table<'_>, call: &toml::Value) -> Result<Self, Error> {
-        let expected = || {
-            test.expected(
-                "setup",
-                r#"a list of calls, such as [{ tool = "open", arguments = { id = 7 } }]"#,
-            )
-        };
-        let call = Table::new(test.path("setup"), call.as_table().ok_or_else(expected)?);
-        call.only(&["tool", "arguments"])?;
-        Ok(Self {
-            tool: call.string("tool")?.ok_or_else(expected)?,
-            arguments: arguments_at(&call, "arguments")?.into(),
-        })
-    }
-}
-
-impl GivenArguments {
-    fn parse(table: &Table<'_>) -> Result<Self, Error> {
-        table.only(&["values", "cases"])?;
-        let read = |case| arguments(case).ok_or_else(|| table.expected("cases", ARGUMENTS));
-        Ok(Self {
-            values: arguments_at(table, "values")?,
-            cases: table
-                .list("cases")
-                .iter()
-                .map(read)
-                .collect::<Result<_, _>>()?,
-        })
-    }
-}
-
 fn arguments_at(table: &Table<'_>, key: &str) -> Result<Map<String, Value>, Error> {
-    let given = table.get(key).map_or(Some(Map::new()), arguments);
-    given.ok_or_else(|| table.expected(key, ARGUMENTS))
+    Ok(table.one(key, ARGUMENTS, arguments)?.unwrap_or_default())
 }
 
 /// TOML has no null, so JSON text is read too.

@@ -30,13 +30,13 @@ pub fn byte_size(value: &(impl serde::Serialize + ?Sized)) -> usize {
 }
 
 /// The texts of an array's items, as slices of `text`.
-pub(crate) fn items(text: &str) -> Option<Vec<&str>> {
+pub fn items(text: &str) -> Option<Vec<&str>> {
     let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
     Some(items.into_iter().map(RawValue::get).collect())
 }
 
 /// The names and texts of an object's members, in order.
-pub(crate) fn members(text: &str) -> Option<Vec<(String, &str)>> {
+pub fn members(text: &str) -> Option<Vec<(String, &str)>> {
     let members: BTreeMap<String, &RawValue> = serde_json::from_str(text).ok()?;
     let members = members.into_iter().map(|(name, raw)| (name, raw.get()));
     let mut members: Vec<_> = members.collect();
@@ -45,10 +45,7 @@ pub(crate) fn members(text: &str) -> Option<Vec<(String, &str)>> {
 }
 
 /// The texts of the members of an object that have these `names`.
-pub(crate) fn named_members<'a, const N: usize>(
-    text: &'a str,
-    names: [&str; N],
-) -> [Option<&'a str>; N] {
+pub fn named_members<'a, const N: usize>(text: &'a str, names: [&str; N]) -> [Option<&'a str>; N] {
     let members = members(text).unwrap_or_default();
     names.map(|wanted| Some(members.iter().find(|(name, _)| name == wanted)?.1))
 }
@@ -68,15 +65,15 @@ pub(crate) fn splice<'a>(
     out + &text[copied..]
 }
 
-/// The `list` of `length` items, with only those that are `kept`, and with `edits` made to them.
+/// The `list` of `length` items, with only those that are `kept`, and with `edits` made to them, if that is another.
 pub(crate) fn edit_list(
     list: &str,
     length: usize,
     kept: &[&str],
     edits: Vec<(&str, String)>,
-) -> String {
+) -> Option<String> {
     if kept.len() == length {
-        return splice(list, edits);
+        return (!edits.is_empty()).then(|| splice(list, edits));
     }
     let edits: HashMap<_, _> = edits
         .iter()
@@ -86,7 +83,7 @@ pub(crate) fn edit_list(
         .iter()
         .map(|old| *edits.get(&old.as_ptr()).unwrap_or(old))
         .collect();
-    format!("[{}]", items.join(","))
+    Some(format!("[{}]", items.join(",")))
 }
 
 /// Whether `value` has a float anywhere, whose text may have had more digits.

@@ -30,17 +30,13 @@ impl<'a> Verbatim<'a> {
             is_whole: true,
             spellings: HashMap::new(),
         };
-        verbatim.value = match members(text) {
-            Some(members) => {
-                let member = |(name, text)| {
-                    let value = verbatim.read(text, 1);
-                    verbatim.is_whole &= value.is_some();
-                    (name, value.unwrap_or_default())
-                };
-                members.into_iter().map(member).collect()
-            }
-            None => Value::Null,
+        let member = |(name, text)| {
+            let value = verbatim.read(text, 1);
+            verbatim.is_whole &= value.is_some();
+            (name, value.unwrap_or_default())
         };
+        let value = members(text).map(|members| members.into_iter().map(member).collect());
+        verbatim.value = value.unwrap_or_default();
         verbatim
     }
 

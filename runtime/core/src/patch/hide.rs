@@ -19,9 +19,7 @@ impl Kit {
     }
 
     pub(super) fn idle_among(&self, hidden: &[String], names: &[&str]) -> Vec<IdleHide> {
-        let unmatched = hidden.iter().filter(|word| !names.contains(&word.as_str()));
-        let unmatched: Vec<_> = unmatched.collect();
-        if unmatched.is_empty() {
+        if hidden.is_empty() {
             return Vec::new();
         }
         let advertised: Vec<_> = names.iter().map(|name| self.advertised(name)).collect();
@@ -45,8 +43,7 @@ impl Kit {
             }
             IdleHide { message, suspects }
         };
-        let unmatched = unmatched.into_iter();
-        let unmatched = unmatched.filter(|word| !advertised.contains(word));
-        unmatched.map(idle).collect()
+        let is_idle = |word: &&String| known().all(|(name, _)| name != *word);
+        hidden.iter().filter(is_idle).map(idle).collect()
     }
 }

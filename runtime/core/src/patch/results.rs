@@ -166,22 +166,21 @@ struct Mender<'a> {
 impl Mender<'_> {
     /// Mends `finding` if it can, and says how.
     fn mend(&mut self, finding: &Finding) -> Option<&'static str> {
-        let is_any = |rules: &[_]| rules.iter().copied().any(|rule| finding.is_of(rule));
-        if is_any(&[&table::MALFORMED_RESULT]) {
+        if finding.is_of(&table::MALFORMED_RESULT) {
             self.mend_field(&finding.pointer)
-        } else if is_any(&[&table::BLOCK_REVISION]) {
+        } else if finding.is_of(&table::BLOCK_REVISION) {
             let block = self.result.pointer_mut(&finding.pointer);
             let link = block.filter(|block| block["type"] == "resource_link")?;
             *link = text_block(self.original.write_part(link));
             Some("a link, which this revision has no block for, is sent as text")
-        } else if is_any(&[&table::MISSING_STRUCTURED_CONTENT]) {
+        } else if finding.is_of(&table::MISSING_STRUCTURED_CONTENT) {
             self.fill_in_data()
-        } else if is_any(&[&table::ERROR_STRUCTURED_CONTENT]) {
+        } else if finding.is_of(&table::ERROR_STRUCTURED_CONTENT) {
             self.move_data();
             Some("the `structuredContent` of an error was moved into its text")
-        } else if is_any(&[&table::TEXT_MISSING, &table::TEXT_INCOMPLETE]) {
+        } else if finding.is_of(&table::TEXT_MISSING) || finding.is_of(&table::TEXT_INCOMPLETE) {
             self.add_data_to_text()
-        } else if is_any(&[&table::DATA_INCOMPLETE]) && !self.has_copied_text {
+        } else if finding.is_of(&table::DATA_INCOMPLETE) && !self.has_copied_text {
             self.copy_text_into_data()
         } else {
             None

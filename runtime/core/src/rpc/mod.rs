@@ -108,13 +108,16 @@ pub fn is_batch(text: &str) -> bool {
     text.trim_start().starts_with('[')
 }
 
-/// The texts of the messages in a batch, or else `text` alone. Each is a slice of `text`.
-pub fn messages(text: &str) -> serde_json::Result<Vec<&str>> {
+/// The messages in a batch, or else the one in `text`. Each has its own text, which is a slice of `text`.
+pub fn read(text: &str) -> serde_json::Result<Vec<(&str, Envelope<'_>)>> {
     if !is_batch(text) {
-        return Ok(vec![text]);
+        return Ok(vec![(text, Envelope::read(text)?)]);
     }
     let members: Vec<&RawValue> = serde_json::from_str(text)?;
-    Ok(members.into_iter().map(RawValue::get).collect())
+    let texts = members.into_iter().map(RawValue::get);
+    texts
+        .map(|text| Ok((text, Envelope::read(text)?)))
+        .collect()
 }
 
 /// The reply with `result` to the request with `id`. Both are JSON, and keep their spelling.

@@ -30,17 +30,7 @@ pub enum Turn {
 
 /// Why a list cannot be read to its end.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Endless {
-    /// A cursor came twice.
-    RepeatedCursor {
-        /// The page that repeats it, from 1.
-        page: usize,
-        /// The cursor, as JSON.
-        cursor: String,
-    },
-    /// It has more pages than the limit.
-    TooLong,
-}
+pub struct Endless(String);
 
 impl Pager {
     /// Takes the names on the next page and its `nextCursor`, which is null if it has none.
@@ -67,11 +57,14 @@ impl Pager {
             return Ok(Turn::Last);
         }
         if !self.cursors.insert(cursor.to_string()) && !is_moving_on {
-            let (page, cursor) = (self.pages, cursor.to_string());
-            return Err(Endless::RepeatedCursor { page, cursor });
+            return Err(Endless(format!(
+                "page {} repeats the cursor {cursor}, so the list would never end",
+                self.pages
+            )));
         }
         if self.pages == MAX_PAGES {
-            return Err(Endless::TooLong);
+            let reason = format!("the list has more than the limit of {MAX_PAGES} pages");
+            return Err(Endless(reason));
         }
         Ok(Turn::Next(cursor.clone()))
     }
@@ -79,13 +72,7 @@ impl Pager {
 
 impl fmt::Display for Endless {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::RepeatedCursor { page, cursor } => write!(
-                f,
-                "page {page} repeats the cursor {cursor}, so the list would never end"
-            ),
-            Self::TooLong => write!(f, "the list has more than the limit of {MAX_PAGES} pages"),
-        }
+        f.write_str(&self.0)
     }
 }
 

@@ -8,29 +8,27 @@ use ureq::http::Uri;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy, ProxyProtocol};
 
-/// It fails if there is no way to `url`, so that the user hears of that before any request.
-pub(super) fn new(url: &Uri) -> Result<Agent, Error> {
-    let route = Route::to(url)?;
+/// An agent with connections of its own. Each request brings its [`Route`].
+pub(in crate::mcp) fn new() -> Agent {
     let config = Agent::config_builder()
         .http_status_as_error(false)
         // ureq would turn a redirected POST into a GET, and pass custom headers on to any host.
         .max_redirects(0)
         // A POST cannot be repeated when the server has closed an idle connection under it.
         .max_idle_connections(0)
-        .user_agent(concat!("tooldef/", env!("CARGO_PKG_VERSION")))
-        .proxy(route.proxy)
-        .tls_config(route.tls);
-    Ok(config.build().new_agent())
+        .user_agent(concat!("tooldef/", env!("CARGO_PKG_VERSION")));
+    config.build().new_agent()
 }
 
 /// How one URL is reached. A redirect can change both parts.
-pub(super) struct Route {
+pub(in crate::mcp) struct Route {
     pub(super) proxy: Option<Proxy>,
     pub(super) tls: TlsConfig,
 }
 
 impl Route {
-    pub(super) fn to(url: &Uri) -> Result<Self, Error> {
+    /// It fails if there is no way to `url`. Ask early, so that the user hears of that before any request.
+    pub(in crate::mcp) fn to(url: &Uri) -> Result<Self, Error> {
         static TLS: LazyLock<Result<TlsConfig, String>> = LazyLock::new(trust_the_system);
         let proxy = proxy_for(url, |name| std::env::var(name).ok())?;
         let needs_tls = url.scheme_str() == Some("https")

@@ -1,17 +1,18 @@
 //! Says why an HTTP request failed, and what to do about it.
 
 use super::Http;
+use super::request::Outgoing;
 use crate::input::text;
 use crate::mcp::connection::{Cause, Failure, Refusal};
 use crate::mcp::message::Message;
+use crate::mcp::secrets::Secrets;
 use crate::{limits, output};
-use serde_json::value::RawValue;
 use std::io::{self, Read};
 use std::time::Instant;
 use tooldef_core::rpc::{self, Envelope, Id};
 use ureq::Body;
 use ureq::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
-use ureq::http::{Response, StatusCode};
+use ureq::http::{HeaderMap, Response, StatusCode};
 
 /// Bytes that are read of the body of a failure.
 const FAILURE_BYTES: u64 = 256 * 1024;
@@ -22,11 +23,10 @@ const HEADER_MISMATCH: i64 = -32020;
 const PING: &str = r#"{"jsonrpc":"2.0","id":"tooldef-ping","method":"ping"}"#;
 
 /// A response that is not a success.
-pub(super) struct Rejection {
-    status: StatusCode,
-    /// What `WWW-Authenticate` says.
-    challenges: Vec<String>,
-    body: String,
+struct Rejection {
+    /// The JSON-RPC error in the body, or else the body.
+    refusal: Refusal,
+    session_is: SessionIs,
 }
 
 /// What a rejection says of the session in which the request was made.
@@ -38,48 +38,28 @@ enum SessionIs {
 }
 
 impl Rejection {
-    pub(super) fn read(response: Response<Body>) -> Self {
-        let (head, body) = response.into_parts();
-        let mut bytes = Vec::new();
+    /// `message` is `None` for a request for an event stream.
+    fn read(response: Response<Body>, message: Option<&Message>, secrets: &Secrets) -> Self {
+        let (status, mut bytes) = (response.status(), Vec::new());
+        let mut reader = response.into_body().into_reader().take(FAILURE_BYTES);
         // The status says enough when the body cannot be read.
-        let _ = body
-            .into_reader()
-            .take(FAILURE_BYTES)
-            .read_to_end(&mut bytes);
-        let challenges = head.headers.get_all(WWW_AUTHENTICATE).iter();
-        Self {
-            status: head.status,
-            challenges: challenges
-                .map(|value| text::decode(value.as_bytes()))
-                .collect(),
-            body: text::decode(&bytes),
-        }
-    }
-
-    /// The JSON-RPC error in the body, and the id that it names.
-    fn error(&self) -> Option<(&RawValue, Option<Id>)> {
-        let reply = Envelope::read(&self.body).ok()?;
-        let error = reply.error.filter(|error| error.get().starts_with('{'))?;
-        error
-            .get()
-            .contains(r#""code""#)
-            .then(|| (error, reply.reply_id()))
-    }
-
-    /// A tool may answer with these statuses too, and a server that has no stream of its own may say 404 for that.
-    /// So only an answer that is plainly about the session counts. `message` is `None` for such a stream.
-    fn session_is(&self, message: Option<&Message>) -> SessionIs {
-        let Some(message) = message else {
-            return match self.status {
-                StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST => SessionIs::InDoubt,
-                _ => SessionIs::Unaffected,
-            };
-        };
-        let error_id = self.error().map(|(_, id)| id);
-        let is_owed = |id: &Id| message.ids.iter().any(|own| Id::read(own.get()) == *id);
-        let answers_the_request = error_id.iter().flatten().any(is_owed);
-        let blames_the_session = self.body.to_lowercase().contains("session");
-        match self.status {
+        let _ = reader.read_to_end(&mut bytes);
+        let body = text::decode(&bytes);
+        let error = Envelope::read(&body).ok().and_then(|reply| {
+            let error = reply.error?.get();
+            (error.starts_with('{') && error.contains(r#""code""#))
+                .then(|| (error, reply.reply_id()))
+        });
+        let (error, error_id) = error.unzip();
+        let mut ids = message.iter().flat_map(|message| &message.ids);
+        let answers_the_request = ids.any(|id| error_id == Some(Some(Id::read(id.get()))));
+        let blames_the_session = body.to_lowercase().contains("session");
+        // A tool may answer with these statuses too, and a server that has no stream of its own may say 404 for that.
+        // So only an answer that is plainly about the session counts.
+        let session_is = match status {
+            StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST if message.is_none() => {
+                SessionIs::InDoubt
+            }
             StatusCode::NOT_FOUND if !answers_the_request => SessionIs::Lost,
             StatusCode::NOT_FOUND => SessionIs::InDoubt,
             // Many servers say 400 of a session that they have lost, in an error for no request.
@@ -88,6 +68,14 @@ impl Rejection {
             }
             StatusCode::BAD_REQUEST if blames_the_session => SessionIs::InDoubt,
             _ => SessionIs::Unaffected,
+        };
+        let refusal = match error {
+            Some(error) => Refusal::new(error, secrets),
+            None => Refusal::because(secrets.quote(&body)),
+        };
+        Self {
+            refusal,
+            session_is,
         }
     }
 }
@@ -116,28 +104,28 @@ impl Http {
         Failure::Broken(said)
     }
 
-    /// The failure for the `rejection` of `message`, or without one of a request for an event stream.
+    /// The failure for a `response` that is no success, to `message` or else to a request for an event stream.
     pub(super) fn status_failure(
         &self,
-        rejection: &Rejection,
+        response: Response<Body>,
         message: Option<&Message>,
     ) -> Failure {
-        let (status, secrets) = (rejection.status, &self.remote.secrets);
-        let mut refusal = match rejection.error() {
-            Some((error, _)) => Refusal::new(error.get(), secrets),
-            None => Refusal::because(secrets.quote(&rejection.body)),
-        };
+        let (status, headers) = (response.status(), response.headers().clone());
+        let rejection = Rejection::read(response, message, &self.remote.secrets);
+        let mut refusal = rejection.refusal;
         refusal.reason = match refusal.reason.as_str() {
             "" => format!("HTTP {status}"),
             said => format!("HTTP {status}: {said}"),
         };
-        let has_error = refusal.code.is_some();
+        let has_error = refusal.code().is_some();
         match status {
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
-                self.explain_denial(rejection, &mut refusal)
+                self.explain_denial(status, &headers, &mut refusal)
             }
-            _ if self.has_lost_session(rejection, message) => refusal.cause = Cause::SessionExpired,
-            StatusCode::BAD_REQUEST if refusal.code == Some(HEADER_MISMATCH) => {
+            _ if self.has_lost_session(rejection.session_is) => {
+                refusal.cause = Cause::SessionExpired
+            }
+            StatusCode::BAD_REQUEST if refusal.code() == Some(HEADER_MISMATCH) => {
                 refusal.cause = Cause::HeaderMismatch;
             }
             StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED
@@ -154,49 +142,42 @@ impl Http {
         Failure::Refused(refusal)
     }
 
-    /// Where the rejection leaves it open, a ping in the same session tells.
-    fn has_lost_session(&self, rejection: &Rejection, message: Option<&Message>) -> bool {
-        if self.session.id.is_none() {
-            return false;
-        }
-        match rejection.session_is(message) {
+    /// Where a rejection leaves it open, a ping in the same session tells.
+    fn has_lost_session(&self, session_is: SessionIs) -> bool {
+        match session_is {
+            _ if self.session.id.is_none() => false,
             SessionIs::Lost => true,
             SessionIs::Unaffected => false,
-            SessionIs::InDoubt => self.rejection_of_ping().is_some_and(|(ping, rejection)| {
-                let error = rejection
-                    .error()
-                    .map(|(error, _)| Refusal::new(error.get(), &self.remote.secrets));
-                let lacks_ping =
-                    error.is_some_and(|error| error.code == Some(rpc::METHOD_NOT_FOUND));
-                !lacks_ping && rejection.session_is(Some(&ping)) != SessionIs::Unaffected
+            SessionIs::InDoubt => self.rejection_of_ping().is_some_and(|ping| {
+                let lacks_ping = ping.refusal.code() == Some(rpc::METHOD_NOT_FOUND);
+                !lacks_ping && ping.session_is != SessionIs::Unaffected
             }),
         }
     }
 
-    fn rejection_of_ping(&self) -> Option<(Message, Rejection)> {
+    fn rejection_of_ping(&self) -> Option<Rejection> {
         let ping = Message::read(PING.to_owned()).ok()?;
-        let mut http = self.with_own_connection();
-        let response = http
-            .request_with(&ping, None, Some(Instant::now() + limits::CONNECT))
-            .ok()?;
-        (!response.status().is_success()).then(|| (ping, Rejection::read(response)))
+        let mut http = Self::new(&self.remote, self.session.clone());
+        http.deadline = Some(Instant::now() + limits::CONNECT);
+        let response = http.request(Outgoing::Post(&ping, None)).ok()?;
+        let is_rejected = !response.status().is_success();
+        is_rejected.then(|| Rejection::read(response, Some(&ping), &self.remote.secrets))
     }
 
-    fn explain_denial(&self, rejection: &Rejection, refusal: &mut Refusal) {
-        for challenge in &rejection.challenges {
-            refusal.reason += &format!(
-                "\nWWW-Authenticate: {}",
-                self.remote.secrets.quote(challenge)
-            );
+    fn explain_denial(&self, status: StatusCode, headers: &HeaderMap, refusal: &mut Refusal) {
+        let (given, secrets) = (&self.remote.headers, &self.remote.secrets);
+        for challenge in headers.get_all(WWW_AUTHENTICATE) {
+            let challenge = secrets.quote(&text::decode(challenge.as_bytes()));
+            refusal.reason += &format!("\nWWW-Authenticate: {challenge}");
         }
-        let given = &self.remote.endpoint.headers;
         if given.is_empty() {
             refusal.reason +=
                 "\nGive credentials with `--header`, or with `headers` in the settings.";
         }
         // A credential that was given and refused is wrong, and no login mends that.
-        let is_challenge = !rejection.challenges.is_empty() && !given.contains_key(AUTHORIZATION);
-        let is_anonymous = rejection.status == StatusCode::UNAUTHORIZED && given.is_empty();
+        let is_challenge =
+            headers.contains_key(WWW_AUTHENTICATE) && !given.contains_key(AUTHORIZATION);
+        let is_anonymous = status == StatusCode::UNAUTHORIZED && given.is_empty();
         refusal.cause = Cause::Denied;
         if is_challenge || is_anonymous {
             refusal.cause = Cause::NeedsLogin;
@@ -207,14 +188,14 @@ impl Http {
 
     /// The command that lints this server through npm's `mcp-remote`, with its `flags`.
     fn through_mcp_remote(&self, flags: &[&str]) -> String {
-        let (endpoint, url) = (&self.remote.endpoint, self.remote.name());
+        let (remote, url) = (&self.remote, self.remote.name());
         let words = [&["lint", "--", "npx", "-y", "mcp-remote", &url], flags].concat();
         let mut words: Vec<_> = words.into_iter().map(str::to_owned).collect();
-        let is_local = matches!(endpoint.url.host(), Some("localhost" | "127.0.0.1"));
-        if endpoint.url.scheme_str() == Some("http") && !is_local {
+        let is_local = matches!(remote.url.host(), Some("localhost" | "127.0.0.1"));
+        if remote.url.scheme_str() == Some("http") && !is_local {
             words.push("--allow-http".to_owned());
         }
-        for name in endpoint.headers.keys() {
+        for name in remote.headers.keys() {
             words.extend(["--header".to_owned(), format!("{name}: ...")]);
         }
         output::command_line(&words)

@@ -1,42 +1,41 @@
 //! The Streamable HTTP transport: each message is a POST, and a reply is JSON or an event stream.
 
-mod agent;
+pub(super) mod agent;
 mod failure;
-mod remote;
 mod request;
 mod routing;
 mod stream;
 
-pub(crate) use remote::Remote;
-pub(super) use remote::SessionHeaders;
+pub(super) use agent::Route;
 
 use super::connection::{Connection, Failure};
-use super::endpoint;
 use super::framing::{self, Events};
 use super::message::Message;
-use crate::error::Error;
+use super::remote::{self, Remote};
 use crate::input::{json, text};
 use crate::limits;
-use failure::Rejection;
-use remote::SESSION_HEADER;
 use request::Outgoing;
 use serde_json::Value;
 use std::io::{BufReader, Read};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use stream::Stream;
-use ureq::http::header::{ACCEPT, CONTENT_TYPE};
-use ureq::http::{HeaderMap, HeaderValue, Method, Response, Uri};
+use ureq::http::{HeaderValue, Uri};
 use ureq::{Agent, Body, Proxy};
 
 const EVENT_STREAM: &str = "text/event-stream";
+const SESSION_HEADER: &str = "mcp-session-id";
 /// How long the server has to end the session. Nothing depends on it.
 const FAREWELL: Duration = Duration::from_secs(2);
 
 /// The way to an HTTP server, for one request at a time.
 pub(super) struct Http {
-    pub(super) remote: Remote,
+    pub(super) remote: Arc<Remote>,
     pub(super) session: SessionHeaders,
-    agent: Agent,
+    /// Shutting it down from another thread closes its connections, and keeps it from making more.
+    pub(super) agent: Agent,
+    /// For a request and its response. Without one, only connecting and `Retry-After` are limited.
+    pub(super) deadline: Option<Instant>,
     /// What is left of the response to the latest request.
     incoming: Option<Incoming>,
     /// Where the latest request went in the end, and through which proxy.
@@ -50,13 +49,18 @@ pub(super) struct Http {
     pub(super) retry: Option<Duration>,
 }
 
+/// What names a session and its revision in each request. It is empty without `initialize`.
+#[derive(Clone, Default)]
+pub(super) struct SessionHeaders {
+    /// The id, and the URL that gave it out.
+    id: Option<(HeaderValue, Uri)>,
+    revision: Option<HeaderValue>,
+}
+
 enum Incoming {
     Document(Body),
     Stream(Stream),
 }
-
-/// Closes the connections of one [`Http`] from another thread, and keeps it from making more.
-pub(super) struct Interrupter(Agent);
 
 impl Incoming {
     fn new(body: Body) -> Self {
@@ -69,35 +73,16 @@ impl Incoming {
     }
 }
 
-impl Interrupter {
-    pub(super) fn interrupt(&self) {
-        self.0.clone().shutdown();
-    }
-}
-
 impl Http {
     /// Nothing is sent before the first message.
-    pub(super) fn new(remote: &Remote) -> Result<Self, Error> {
-        let agent = agent::new(&remote.endpoint.url)?;
-        Ok(Self::on(agent, remote, SessionHeaders::default()))
-    }
-
-    /// Another way into the same session, which can be interrupted alone.
-    pub(super) fn with_own_connection(&self) -> Self {
-        Self::on(
-            self.agent.config().new_agent(),
-            &self.remote,
-            self.session.clone(),
-        )
-    }
-
-    fn on(agent: Agent, remote: &Remote, session: SessionHeaders) -> Self {
+    pub(super) fn new(remote: &Arc<Remote>, session: SessionHeaders) -> Self {
         Self {
             remote: remote.clone(),
             session,
-            agent,
+            agent: agent::new(),
+            deadline: None,
             incoming: None,
-            url: remote.endpoint.url.clone(),
+            url: remote.url.clone(),
             proxy: None,
             elsewhere: None,
             may_have_run: false,
@@ -105,23 +90,14 @@ impl Http {
         }
     }
 
-    pub(super) fn interrupter(&self) -> Interrupter {
-        Interrupter(self.agent.clone())
-    }
-
     /// Sends `message`. If that calls a tool, `tool` is its definition.
-    pub(super) fn post(
-        &mut self,
-        message: &Message,
-        tool: Option<&Value>,
-        deadline: Option<Instant>,
-    ) -> Result<(), Failure> {
+    pub(super) fn post(&mut self, message: &Message, tool: Option<&Value>) -> Result<(), Failure> {
         if message.method == "initialize" {
             self.session = SessionHeaders::default();
         }
-        let response = self.request_with(message, tool, deadline)?;
+        let response = self.request(Outgoing::Post(message, tool))?;
         if !response.status().is_success() {
-            return Err(self.status_failure(&Rejection::read(response), Some(message)));
+            return Err(self.status_failure(response, Some(message)));
         }
         if !message.ids.is_empty() {
             if let Some(id) = response.headers().get(SESSION_HEADER) {
@@ -132,32 +108,11 @@ impl Http {
         Ok(())
     }
 
-    fn request_with(
-        &mut self,
-        message: &Message,
-        tool: Option<&Value>,
-        deadline: Option<Instant>,
-    ) -> Result<Response<Body>, Failure> {
-        let mut headers = routing::headers(message, tool);
-        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        headers.insert(
-            ACCEPT,
-            HeaderValue::from_static("application/json, text/event-stream"),
-        );
-        self.request(&Outgoing {
-            method: Method::POST,
-            headers,
-            body: &message.text,
-            is_repeatable: !message.is_call(),
-            deadline,
-        })
-    }
-
     /// The text of the next message in the response to the latest request.
-    pub(super) fn next_text(&mut self, deadline: Option<Instant>) -> Result<String, Failure> {
+    pub(super) fn next_text(&mut self) -> Result<String, Failure> {
         match self.incoming.take() {
             Some(Incoming::Stream(mut stream)) => {
-                let text = self.next_event(&mut stream, deadline);
+                let text = self.next_event(&mut stream);
                 self.retry = stream.retry.or(self.retry);
                 self.incoming = text.is_ok().then_some(Incoming::Stream(stream));
                 text
@@ -165,17 +120,14 @@ impl Http {
             Some(Incoming::Document(body)) => {
                 let mut bytes = Vec::new();
                 let mut reader = body.into_reader().take(limits::MESSAGE_BYTES as u64 + 1);
-                reader
-                    .read_to_end(&mut bytes)
-                    .map_err(|error| self.transport_failure(error.into()))?;
-                if bytes.len() > limits::MESSAGE_BYTES {
-                    return Err(Failure::Broken(framing::too_large().to_string()));
+                match reader.read_to_end(&mut bytes) {
+                    Ok(..=limits::MESSAGE_BYTES) => Ok(text::decode(&bytes)),
+                    Ok(_) => Err(Failure::broken(framing::too_large())),
+                    Err(error) => Err(self.transport_failure(error.into())),
                 }
-                Ok(text::decode(&bytes))
             }
-            None => Err(Failure::Broken(
-                "its response is JSON, but not the JSON-RPC reply; is this the MCP endpoint?"
-                    .to_owned(),
+            None => Err(Failure::broken(
+                "its response is JSON, but not the JSON-RPC reply; is this the MCP endpoint?",
             )),
         }
     }
@@ -199,26 +151,23 @@ impl Http {
 }
 
 impl Connection for Http {
-    fn send(
-        &mut self,
-        text: String,
-        tool: Option<&Value>,
-        deadline: Instant,
-    ) -> Result<(), Failure> {
-        let message = Message::read(text).map_err(|error| Failure::Broken(error.to_string()))?;
+    fn send(&mut self, text: String, tool: Option<&Value>, end: Instant) -> Result<(), Failure> {
+        self.deadline = Some(end);
+        let message = Message::read(text)?;
         if !message.ids.is_empty() {
-            return self.post(&message, tool, Some(deadline));
+            return self.post(&message, tool);
         }
         // Without `initialize` there are no notifications: closing its stream has cancelled a request.
         if self.is_initialized() || message.method.is_empty() {
             // If the failure of a notification or an answer matters, the next request fails too.
-            let _ = self.post(&message, None, Some(deadline));
+            let _ = self.post(&message, None);
         }
         Ok(())
     }
 
     fn receive(&mut self, deadline: Instant) -> Result<(Value, String), Failure> {
-        let text = self.next_text(Some(deadline))?;
+        self.deadline = Some(deadline);
+        let text = self.next_text()?;
         let message = json::parse(&text).map_err(|error| self.unreadable(&text, error))?;
         Ok((message, text))
     }
@@ -230,17 +179,12 @@ impl Connection for Http {
     fn close(&mut self, has_failed: bool) -> Option<String> {
         self.incoming = None;
         if self.session.id.is_some() {
-            let _ = self.request(&Outgoing {
-                method: Method::DELETE,
-                headers: HeaderMap::new(),
-                body: "",
-                is_repeatable: true,
-                deadline: Some(Instant::now() + FAREWELL),
-            });
+            self.deadline = Some(Instant::now() + FAREWELL);
+            let _ = self.request(Outgoing::Delete);
         }
         self.session = SessionHeaders::default();
         let elsewhere = self.elsewhere.as_ref().filter(|_| has_failed)?;
-        let url = self.remote.secrets.quote(&endpoint::display(elsewhere));
+        let url = self.remote.secrets.quote(&remote::display(elsewhere));
         Some(format!(
             "It redirects to {url}, where your headers were not sent. If you trust that URL, give it instead."
         ))

@@ -1,9 +1,9 @@
 //! The headers in which a request of revision 2026-07-28 repeats parts of its body, for gateways to route by.
 
-use crate::mcp::message::{Message, members};
+use crate::mcp::message::Message;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
-use serde_json::value::RawValue;
+use tooldef_core::json::members;
 use ureq::http::{HeaderMap, HeaderName, HeaderValue};
 
 pub(super) const REVISION_HEADER: &str = "mcp-protocol-version";
@@ -37,22 +37,18 @@ pub(super) fn headers(message: &Message, tool: Option<&Value>) -> HeaderMap {
 }
 
 /// Adds the arguments whose schemas ask for it.
-fn add_arguments(headers: &mut HeaderMap, schema: &Value, text: &RawValue) {
+fn add_arguments(headers: &mut HeaderMap, schema: &Value, text: &str) {
     if let Some(name) = schema["x-mcp-header"].as_str() {
-        let value = match serde_json::from_str(text.get()).unwrap_or_default() {
+        let value = match serde_json::from_str(text).unwrap_or_default() {
             // The text has all the digits.
-            Value::Number(_) => text.get().into(),
+            Value::Number(_) => text.into(),
             value => value,
         };
         add(headers, &format!("mcp-param-{name}"), &value);
     }
-    if let Some(properties) = schema["properties"].as_object() {
-        for (name, member) in members(text) {
-            add_arguments(
-                headers,
-                properties.get(&name).unwrap_or(&Value::Null),
-                member,
-            );
+    if let Some(properties) = schema.get("properties") {
+        for (name, member) in members(text).unwrap_or_default() {
+            add_arguments(headers, &properties[name], member);
         }
     }
 }

@@ -1,16 +1,14 @@
 //! Reads an event stream across as many connections as it takes.
 
-use super::failure::Rejection;
 use super::request::Outgoing;
-use super::{EVENT_STREAM, Http, Incoming};
+use super::{Http, Incoming};
 use crate::limits;
-use crate::mcp::connection::Failure;
+use crate::mcp::connection::{Cause, Failure};
 use crate::mcp::framing::Events;
 use std::io::{BufReader, ErrorKind};
 use std::time::{Duration, Instant};
-use ureq::http::header::ACCEPT;
-use ureq::http::{HeaderMap, HeaderValue, Method, Response, StatusCode};
-use ureq::{Body, BodyReader};
+use ureq::BodyReader;
+use ureq::http::StatusCode;
 
 /// The wait before a stream is resumed, when the server names none. It doubles with each failure, up to the longest.
 const RETRY: Duration = Duration::from_millis(200);
@@ -27,48 +25,22 @@ pub(super) type Stream = Events<BufReader<BodyReader<'static>>>;
 impl Http {
     /// Opens the stream of the server's own messages, for [`Http::next_text`]. Returns whether the server has one.
     pub(in crate::mcp) fn listen(&mut self) -> Result<bool, Failure> {
-        let response = self.get_events(None, None)?;
+        let response = self.request(Outgoing::Get(None))?;
         let status = response.status();
         if status.is_success() {
             self.incoming = Some(Incoming::new(response.into_body()));
             return Ok(matches!(self.incoming, Some(Incoming::Stream(_))));
         }
-        match self.status_failure(&Rejection::read(response), None) {
+        match self.status_failure(response, None) {
             failure if failure.has_session_expired() => Err(failure),
-            failure if may_pass(status) => Err(Failure::Broken(failure.reason().to_owned())),
-            failure if matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
-                Err(failure)
-            }
+            failure if may_pass(status) => Err(Failure::broken(failure.reason())),
+            failure if matches!(failure.cause(), Cause::NeedsLogin | Cause::Denied) => Err(failure),
             _ => Ok(false),
         }
     }
 
-    /// Asks for the events after `last_id`, or without one for the server's own messages.
-    fn get_events(
-        &mut self,
-        last_id: Option<&str>,
-        deadline: Option<Instant>,
-    ) -> Result<Response<Body>, Failure> {
-        let mut headers = HeaderMap::new();
-        headers.insert(ACCEPT, HeaderValue::from_static(EVENT_STREAM));
-        if let Some(Ok(id)) = last_id.map(HeaderValue::try_from) {
-            headers.insert("last-event-id", id);
-        }
-        self.request(&Outgoing {
-            method: Method::GET,
-            headers,
-            body: "",
-            is_repeatable: true,
-            deadline,
-        })
-    }
-
     /// The next event's data. A stream may break, or its server may end it early and expect the client back.
-    pub(super) fn next_event(
-        &mut self,
-        stream: &mut Stream,
-        deadline: Option<Instant>,
-    ) -> Result<String, Failure> {
+    pub(super) fn next_event(&mut self, stream: &mut Stream) -> Result<String, Failure> {
         let mut empty_resumptions = 0;
         loop {
             let (id_before, start) = (stream.last_id.clone(), Instant::now());
@@ -76,7 +48,7 @@ impl Http {
                 Ok(Some(data)) => return Ok(data),
                 Ok(None) => "its event stream ended without the reply".to_owned(),
                 Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-                    return Err(Failure::Broken(error.to_string()));
+                    return Err(Failure::broken(error));
                 }
                 Err(error) => match self.transport_failure(error.into()) {
                     Failure::Broken(cause) => {
@@ -90,37 +62,37 @@ impl Http {
             } else {
                 empty_resumptions = 0;
             }
-            if empty_resumptions > EMPTY_RESUMPTIONS || !self.resume(stream, deadline)? {
+            if empty_resumptions > EMPTY_RESUMPTIONS || !self.resume(stream)? {
                 return Err(Failure::Broken(ending));
             }
         }
     }
 
     /// Whether the stream goes on, from its last whole event.
-    fn resume(&mut self, stream: &mut Stream, deadline: Option<Instant>) -> Result<bool, Failure> {
+    fn resume(&mut self, stream: &mut Stream) -> Result<bool, Failure> {
         let Some(id) = stream.last_id.clone() else {
             return Ok(false);
         };
         let (mut wait, mut first_failure) = (stream.retry.unwrap_or(RETRY), None::<Instant>);
         while first_failure.is_none_or(|time| time.elapsed() < OUTAGE) {
-            let left = deadline.map_or(limits::TIMEOUT, |end| {
+            let left = self.deadline.map_or(limits::TIMEOUT, |end| {
                 end.saturating_duration_since(Instant::now())
             });
             std::thread::sleep(wait.min(left));
-            match self.get_events(Some(&id), deadline) {
+            match self.request(Outgoing::Get(Some(&id))) {
                 Ok(response) if response.status().is_success() => {
                     stream.resume(BufReader::new(response.into_body().into_reader()));
                     return Ok(true);
                 }
                 Ok(response) if !may_pass(response.status()) => {
-                    let failure = self.status_failure(&Rejection::read(response), None);
+                    let failure = self.status_failure(response, None);
                     return if failure.has_session_expired() {
                         Err(failure)
                     } else {
                         Ok(false)
                     };
                 }
-                Err(Failure::TimedOut) if deadline.is_some() => return Err(Failure::TimedOut),
+                Err(Failure::TimedOut) if self.deadline.is_some() => return Err(Failure::TimedOut),
                 // The network, or a gateway, may recover.
                 Ok(_) | Err(_) => first_failure.get_or_insert_with(Instant::now),
             };

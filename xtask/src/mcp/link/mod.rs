@@ -5,8 +5,9 @@ mod request;
 mod session;
 
 use super::connection::{Connection, Failure};
-use super::http::{Http, Remote};
+use super::http::{Http, Route, SessionHeaders};
 use super::message::Message;
+use super::remote::Remote;
 use crate::error::Error;
 use crate::{limits, output};
 use queue::Queue;
@@ -15,7 +16,7 @@ use serde_json::Value;
 use session::RemoteSession;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::Builder;
 use std::time::Instant;
@@ -23,15 +24,11 @@ use tooldef_core::rpc::{self, Id};
 
 /// A client's way to an HTTP server, for many requests at once.
 pub(crate) struct Link {
-    shared: Arc<Shared>,
-    outgoing: Sender<Vec<u8>>,
-}
-
-/// What the threads of a link work on.
-struct Shared {
-    /// In no session. Each request gets a copy, with a connection of its own.
-    http: Mutex<Http>,
-    to_client: Box<dyn Fn(Vec<u8>) + Send + Sync>,
+    remote: Arc<Remote>,
+    /// It holds no line, so a slow client slows the server.
+    to_client: SyncSender<Option<String>>,
+    /// Notifications and answers keep their order, and never wait behind requests, which may be waiting for them.
+    one_way: Sender<Message>,
     /// Held while a session is started, so that requests wait for it.
     session: Mutex<RemoteSession>,
     /// How many sessions the server has lost.
@@ -42,80 +39,45 @@ struct Shared {
 }
 
 impl Link {
-    /// `deliver` gets each message for the client, on one line without its end. Any thread may call it, and it may
-    /// call [`Link::send`].
-    pub(crate) fn open(
-        remote: Remote,
-        deliver: impl Fn(Vec<u8>) + Send + Sync + 'static,
-    ) -> Result<Self, Error> {
-        let shared = Arc::new(Shared {
-            http: Mutex::new(Http::new(&remote)?),
-            to_client: Box::new(deliver),
+    /// The link, and its lines for the client, which end with `None`.
+    pub(crate) fn open(remote: Remote) -> Result<(Arc<Self>, Receiver<Option<String>>), Error> {
+        Route::to(&remote.url)?;
+        let (to_client, lines) = mpsc::sync_channel(0);
+        let (one_way, messages) = mpsc::channel();
+        let link = Arc::new(Self {
+            remote: remote.into(),
+            to_client,
+            one_way,
             session: Mutex::default(),
             losses: AtomicU64::new(0),
             tools_with_headers: Mutex::default(),
             queue: Queue::default(),
         });
-        // Notifications and answers keep their order, and never wait behind requests, which may be waiting for them.
-        let one_way = shared.worker(|shared, message| {
-            shared.send_one_way(&mut shared.join_session(), &message);
-        })?;
-        let outgoing = shared.worker(move |shared, bytes| shared.dispatch(bytes, &one_way))?;
-        Ok(Self { shared, outgoing })
-    }
-
-    /// Takes one message or batch. It never waits.
-    pub(crate) fn send(&self, message: Vec<u8>) {
-        self.shared.queue.hand_over(&self.outgoing, message);
-    }
-
-    /// Waits for the replies that are owed, and ends the session.
-    pub(crate) fn close(&self) {
-        let patience = limits::TIMEOUT;
-        let cause = format!(
-            "no reply came within {patience:?} of the end of the input; the request may have run"
-        );
-        for request in self.shared.queue.drain(patience) {
-            for id in &request.message.ids {
-                self.shared
-                    .deliver(&own_error(id, rpc::INTERNAL_ERROR, &cause));
-            }
-        }
-        self.shared.end_session().close(false);
-    }
-}
-
-impl Shared {
-    /// A thread that does `work` on each item that is handed over to it, in order.
-    fn worker<T: Send + 'static>(
-        self: &Arc<Self>,
-        work: impl Fn(&Arc<Self>, T) + Send + 'static,
-    ) -> Result<Sender<T>, Error> {
-        let (shared, (sender, items)) = (self.clone(), mpsc::channel());
+        let this = link.clone();
         let thread = Builder::new().spawn(move || {
-            for item in items {
-                work(&shared, item);
-                shared.queue.note_done();
+            for message in messages {
+                this.send_one_way(this.join_session(), &message);
+                this.queue.note_done();
             }
         });
         thread.map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
-        Ok(sender)
+        Ok((link, lines))
     }
 
-    fn dispatch(self: &Arc<Self>, bytes: Vec<u8>, one_way: &Sender<Message>) {
-        if bytes.trim_ascii().is_empty() {
+    /// Takes one message or batch. It waits only for the handshake, since what follows belongs to its session.
+    pub(crate) fn send(self: &Arc<Self>, line: &[u8]) {
+        if line.trim_ascii().is_empty() {
             return;
         }
-        let text = String::from_utf8(bytes).map_err(serde::de::Error::custom);
+        let text = String::from_utf8(line.trim_ascii_end().to_vec()).map_err(Failure::broken);
         let message = match text.and_then(Message::read) {
             Ok(message) => message,
-            Err(error) => {
-                let cause = format!("the line is no JSON-RPC message: {error}");
+            Err(failure) => {
+                let cause = format!("the line is no JSON-RPC message: {}", failure.reason());
                 return self.deliver(&own_error("null", rpc::PARSE_ERROR, &cause));
             }
         };
         match message.method.as_str() {
-            // What follows these two belongs to their session, so it waits for them.
             "initialize" => self.initialize(message),
             "notifications/initialized" => self.confirm_session(message),
             _ if !message.ids.is_empty() => self.start(message),
@@ -124,61 +86,78 @@ impl Shared {
                 {
                     self.queue.cancel(&Id::read(id.get()));
                 }
-                self.queue.hand_over(one_way, message);
+                self.queue.hand_over(&self.one_way, message);
             }
         }
+    }
+
+    /// Waits for the replies that are owed, and ends the session and the lines for the client.
+    pub(crate) fn close(&self) {
+        let patience = limits::TIMEOUT;
+        let cause = format!(
+            "no reply came within {patience:?} of the end of the input; the request may have run"
+        );
+        let unanswered = self.queue.drain(patience);
+        unanswered.iter().for_each(|request| request.cancel());
+        for id in unanswered.iter().flat_map(|request| &request.message.ids) {
+            self.deliver(&own_error(id, rpc::INTERNAL_ERROR, &cause));
+        }
+        lock(&self.session).leave();
+        self.join_session().close(false);
+        let _ = self.to_client.send(None);
     }
 
     /// Gives a request a thread to travel on, or else a place among those that wait for one.
     fn start(self: &Arc<Self>, message: Message) {
-        let losses = self.losses.load(Ordering::SeqCst);
-        let request = Arc::new(Request::new(message, self.connect(), losses));
+        let request = Arc::new(Request::new(message, self.losses.load(Ordering::SeqCst)));
         if !self.queue.admit(&request) {
             return;
         }
-        let (shared, mut next) = (self.clone(), Some(request.clone()));
+        let (this, mut next) = (self.clone(), Some(request.clone()));
         let thread = Builder::new().spawn(move || {
             while let Some(request) = next {
-                shared.make(&request);
-                next = shared.queue.replace_with_waiting(&request);
+                this.make(&request);
+                next = this.queue.remove(&request);
             }
         });
         if let Err(error) = thread {
             let failure = Failure::Broken(format!("cannot start a thread: {error}"));
-            self.fail(
-                &self.connect(),
-                &request.message,
-                &request.message.ids,
-                &failure,
-            );
-            self.queue.withdraw(&request);
+            self.fail(&request.message, &request.message.ids, &failure, false);
+            // None waits behind the newest request.
+            self.queue.remove(&request);
         }
     }
 
-    fn send_one_way(&self, http: &mut Http, message: &Message) {
+    fn send_one_way(&self, mut http: Http, message: &Message) {
         // Without `initialize` there is no such message: closing its connection has cancelled the request.
         if message.method == "notifications/cancelled" && !http.is_initialized() {
             return;
         }
-        if let Err(failure) = http.post(message, None, Some(Instant::now() + limits::CONNECT)) {
-            say(&describe(http, &message.method, &failure));
+        http.deadline = Some(Instant::now() + limits::CONNECT);
+        if let Err(failure) = http.post(message, None) {
+            say(&self.describe(&message.method, &failure));
         }
     }
 
+    /// A new connection, in no session.
     fn connect(&self) -> Http {
-        lock(&self.http).with_own_connection()
+        Http::new(&self.remote, SessionHeaders::default())
     }
 
     /// Gives the client a message, which is valid JSON.
     fn deliver(&self, text: &str) {
-        let on_one_line = |byte| {
-            if matches!(byte, b'\r' | b'\n') {
-                b' '
-            } else {
-                byte
-            }
+        let line = text.trim().replace(['\r', '\n'], " ") + "\n";
+        let _ = self.to_client.send(Some(line));
+    }
+
+    /// One line on why a message with this `method` failed.
+    fn describe(&self, method: &str, failure: &Failure) -> String {
+        let what = match method {
+            "" => "a message".to_owned(),
+            method => format!("`{method}`"),
         };
-        (self.to_client)(text.trim().bytes().map(on_one_line).collect());
+        let cause = failure.reason().replace(".\n", "\n").replace('\n', ". ");
+        format!("{what} to {} failed: {cause}", self.remote.name())
     }
 }
 
@@ -187,22 +166,12 @@ fn own_error(id: impl std::fmt::Display, code: i64, cause: &str) -> String {
     rpc::error_reply(id, code, &format!("tooldef proxy: {cause}"))
 }
 
-/// One line on why a message with this `method` failed.
-fn describe(http: &Http, method: &str, failure: &Failure) -> String {
-    let what = match method {
-        "" => "a message".to_owned(),
-        method => format!("`{method}`"),
-    };
-    let cause = failure.reason().replace(".\n", "\n").replace('\n', ". ");
-    format!("{what} to {} failed: {cause}", http.remote.name())
-}
-
 /// Tells the proxy's user something. Most clients keep stderr in their log.
 pub(crate) fn say(message: &str) {
     output::eprint(&format!("tooldef proxy: {}\n", output::safe(message)));
 }
 
-/// No update leaves any of the proxy's state unsound, so a poisoned lock is as good as any.
+/// No update leaves the client's or the proxy's state unsound, so a poisoned lock is as good as any.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,6 +2,7 @@
 
 use super::lock;
 use super::request::Request;
+use crate::mcp::message::Message;
 use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -19,17 +20,17 @@ pub(super) struct Queue {
 
 #[derive(Default)]
 struct State {
-    /// The messages that are with a worker.
+    /// The notifications and answers that are still to be sent.
     handed_over: usize,
-    running: Vec<Arc<Request>>,
-    waiting: VecDeque<Arc<Request>>,
+    /// The first [`CONCURRENT_REQUESTS`] run, and the others wait.
+    requests: VecDeque<Arc<Request>>,
 }
 
 impl Queue {
-    /// Gives `item` to a worker, which calls [`Queue::note_done`] after it.
-    pub(super) fn hand_over<T>(&self, worker: &Sender<T>, item: T) {
+    /// Gives `message` to a worker, which calls [`Queue::note_done`] after it.
+    pub(super) fn hand_over(&self, worker: &Sender<Message>, message: Message) {
         let mut state = lock(&self.state);
-        state.handed_over += usize::from(worker.send(item).is_ok());
+        state.handed_over += usize::from(worker.send(message).is_ok());
     }
 
     pub(super) fn note_done(&self) {
@@ -39,57 +40,35 @@ impl Queue {
 
     /// Whether `request` may run now. If not, it waits for one that runs to end.
     pub(super) fn admit(&self, request: &Arc<Request>) -> bool {
-        let mut state = lock(&self.state);
-        let has_room = state.running.len() < CONCURRENT_REQUESTS;
-        if has_room {
-            state.running.push(request.clone());
-        } else {
-            state.waiting.push_back(request.clone());
-        }
-        has_room
+        let requests = &mut lock(&self.state).requests;
+        requests.push_back(request.clone());
+        requests.len() <= CONCURRENT_REQUESTS
     }
 
-    pub(super) fn replace_with_waiting(&self, ended: &Arc<Request>) -> Option<Arc<Request>> {
-        let mut state = lock(&self.state);
-        let next = state.waiting.pop_front();
-        state.running.retain(|request| !Arc::ptr_eq(request, ended));
-        state.running.extend(next.clone());
+    /// Takes out a request that has run, and returns the one that may now run in its place.
+    pub(super) fn remove(&self, ended: &Arc<Request>) -> Option<Arc<Request>> {
+        let requests = &mut lock(&self.state).requests;
+        requests.remove(requests.iter().position(|it| Arc::ptr_eq(it, ended))?);
         self.has_shrunk.notify_all();
-        next
-    }
-
-    /// Takes back a request that was admitted, and could not be started.
-    pub(super) fn withdraw(&self, request: &Arc<Request>) {
-        lock(&self.state)
-            .running
-            .retain(|other| !Arc::ptr_eq(other, request));
+        requests.get(CONCURRENT_REQUESTS - 1).cloned()
     }
 
     pub(super) fn cancel(&self, id: &Id) {
-        let mut state = lock(&self.state);
-        state.waiting.retain(|request| !request.has_id(id));
-        for request in state.running.iter().filter(|request| request.has_id(id)) {
+        let requests = &lock(&self.state).requests;
+        for request in requests.iter().filter(|request| request.has_id(id)) {
             request.cancel();
         }
     }
 
-    /// Waits until no reply is owed. Cancels and returns the requests that still lack theirs after `patience`.
+    /// Waits until no reply is owed. Returns the requests that still lack theirs after `patience`.
     pub(super) fn drain(&self, patience: Duration) -> Vec<Arc<Request>> {
+        let is_owed = |request: &&Arc<Request>| request.is_owed();
         let is_busy = |state: &mut State| {
-            state.handed_over > 0 || state.running.iter().any(|request| request.is_owed())
+            state.handed_over > 0 || state.requests.iter().any(|request| request.is_owed())
         };
-        let waited = self
-            .has_shrunk
-            .wait_timeout_while(lock(&self.state), patience, is_busy);
+        let state = lock(&self.state);
+        let waited = self.has_shrunk.wait_timeout_while(state, patience, is_busy);
         let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
-        let requests = state.running.iter().chain(&state.waiting);
-        let unanswered: Vec<_> = requests
-            .filter(|request| request.is_owed())
-            .cloned()
-            .collect();
-        for request in &unanswered {
-            request.cancel();
-        }
-        unanswered
+        state.requests.iter().filter(is_owed).cloned().collect()
     }
 }

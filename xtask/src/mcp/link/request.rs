@@ -1,37 +1,36 @@
 //! Takes one request to the server and all that answers it back, or else gives the client an error for it.
 
-use super::{Shared, describe, lock, own_error, say};
-use crate::input::json::replace_half_pairs;
+use super::{Link, lock, own_error, say};
+use crate::input::json::or_null;
 use crate::input::text::UNDECODABLE;
 use crate::limits;
 use crate::mcp::connection::{Cause, Failure, Refusal};
-use crate::mcp::http::{Http, Interrupter};
+use crate::mcp::http::{Http, agent};
 use crate::mcp::message::Message;
 use crate::mcp::pages::Pages;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Instant;
-use tooldef_core::rpc::{self, Envelope, Id};
+use tooldef_core::rpc::{self, Id};
+use ureq::Agent;
 
 /// A request, or a batch with requests.
 pub(super) struct Request {
     pub(super) message: Message,
     /// How many sessions had been lost when the client sent it.
     pub(super) losses: u64,
-    http: Mutex<Http>,
-    interrupter: Interrupter,
+    agent: Agent,
     is_cancelled: AtomicBool,
 }
 
 impl Request {
-    pub(super) fn new(message: Message, http: Http, losses: u64) -> Self {
+    pub(super) fn new(message: Message, losses: u64) -> Self {
         Self {
             message,
             losses,
-            interrupter: http.interrupter(),
-            http: Mutex::new(http),
+            agent: agent::new(),
             is_cancelled: AtomicBool::new(false),
         }
     }
@@ -43,7 +42,7 @@ impl Request {
     /// Closes its connection, or keeps it from being made. The client hears no more of it.
     pub(super) fn cancel(&self) {
         self.is_cancelled.store(true, Ordering::SeqCst);
-        self.interrupter.interrupt();
+        self.agent.clone().shutdown();
     }
 
     fn is_cancelled(&self) -> bool {
@@ -57,9 +56,13 @@ impl Request {
     }
 }
 
-impl Shared {
+impl Link {
     pub(super) fn make(self: &Arc<Self>, request: &Request) {
-        let (mut http, message) = (lock(&request.http), &request.message);
+        if request.is_cancelled() {
+            return;
+        }
+        let (mut http, message) = (self.connect(), &request.message);
+        http.agent = request.agent.clone();
         let mut owed = message.ids.clone();
         let mut outcome = self.attempt(&mut http, request, &mut owed);
         if outcome.as_ref().is_err_and(Failure::has_session_expired) && suits_any_session(message) {
@@ -72,7 +75,7 @@ impl Shared {
                 if failure.has_session_expired() && message.is_call() {
                     lock(&self.session).has_untold_loss = false;
                 }
-                self.fail(&http, message, &owed, &failure);
+                self.fail(message, &owed, &failure, http.may_have_run);
             }
         }
     }
@@ -96,23 +99,20 @@ impl Shared {
     }
 
     fn post(&self, http: &mut Http, message: &Message) -> Result<(), Failure> {
-        let post = |http: &mut Http| {
-            let name = message.params.name.as_str().filter(|_| message.is_call());
-            let tool = name.and_then(|name| lock(&self.tools_with_headers).get(name).cloned());
-            http.post(message, tool.as_ref(), None)
-        };
-        let outcome = post(http);
-        // The client may know the tool from an earlier run, in which case its headers are unknown here.
-        if outcome
-            .as_ref()
-            .is_err_and(|failure| failure.cause() == Cause::HeaderMismatch)
-            && message.is_call()
-            && message.revision().is_some()
-            && self.list_tools(&message.params.meta).is_ok()
-        {
-            return post(http);
+        let name = message.params.name.as_str().filter(|_| message.is_call());
+        let tool = || lock(&self.tools_with_headers).get(name?).cloned();
+        match http.post(message, tool().as_ref()) {
+            // The client may know the tool from an earlier run, in which case its headers are unknown here.
+            Err(failure)
+                if failure.cause() == Cause::HeaderMismatch
+                    && message.is_call()
+                    && message.revision().is_some()
+                    && self.list_tools(&message.params.meta).is_ok() =>
+            {
+                http.post(message, tool().as_ref())
+            }
+            outcome => outcome,
         }
-        outcome
     }
 
     /// Delivers the messages of the response, until no id is `owed` a reply.
@@ -123,9 +123,9 @@ impl Shared {
         owed: &mut Vec<Box<RawValue>>,
     ) -> Result<(), Failure> {
         while !owed.is_empty() && !request.is_cancelled() {
-            let text = next_text(http, None)?;
+            let text = next_text(http)?;
             let mut is_for_client = false;
-            for envelope in envelopes(&text).map_err(|error| http.unreadable(&text, error))? {
+            for (_, envelope) in rpc::read(&text).map_err(|error| http.unreadable(&text, error))? {
                 match (&envelope.method, envelope.id, envelope.error) {
                     (Some(_), ..) => is_for_client = true,
                     (None, Some(id), _) => {
@@ -139,7 +139,7 @@ impl Shared {
                 }
             }
             if request.message.method == "tools/list" && text.contains(HEADER_KEYWORD) {
-                let tools = &result_of(&text)["tools"];
+                let tools = &or_null(&text)["result"]["tools"];
                 self.learn_tools(tools.as_array().into_iter().flatten());
             }
             if is_for_client && !request.is_cancelled() {
@@ -152,14 +152,11 @@ impl Shared {
     /// Lists the tools for the proxy's own use, in the name of the client that sent `meta`.
     fn list_tools(&self, meta: &Value) -> Result<(), Failure> {
         let mut http = self.join_session();
-        let secrets = http.remote.secrets.clone();
-        let pages = Pages::read(&secrets, |mut params| {
+        let pages = Pages::read(&self.remote.secrets, |mut params| {
             params["_meta"] = meta.clone();
             let request = json!({"jsonrpc": "2.0", "id": "tooldef-proxy", "method": "tools/list", "params": params});
-            let request = Message::read(request.to_string())
-                .map_err(|error| Failure::Broken(error.to_string()))?;
-            let text = ask(&mut http, &request)?;
-            Ok((result_of(&text), text.len()))
+            let text = ask(&mut http, &Message::read(request.to_string())?)?;
+            Ok((or_null(&text)["result"].clone(), text.len()))
         })?;
         self.learn_tools(&pages.tools);
         Ok(())
@@ -180,27 +177,27 @@ impl Shared {
     /// Answers each of `ids` with the server's own JSON-RPC error if it gave one, and else with the cause.
     pub(super) fn fail(
         &self,
-        http: &Http,
         message: &Message,
         ids: &[Box<RawValue>],
         failure: &Failure,
+        may_have_run: bool,
     ) {
-        let mut description = describe(http, &message.method, failure);
+        let mut description = self.describe(&message.method, failure);
         if failure.has_session_expired() {
             description += "; the session has expired, and its state was lost, so repeat the calls that set it up";
         }
-        if http.may_have_run && message.is_call() {
+        if may_have_run && message.is_call() {
             description += "; the call may have run, so it is not repeated";
         }
         say(&description);
+        let servers_own = match failure {
+            Failure::Refused(refusal) if !failure.has_session_expired() => refusal.text.as_ref(),
+            _ => None,
+        };
         for id in ids {
-            self.deliver(&match failure {
-                Failure::Refused(refusal)
-                    if refusal.is_well_formed() && !failure.has_session_expired() =>
-                {
-                    format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{}}}"#, refusal.text)
-                }
-                _ => own_error(id, rpc::INTERNAL_ERROR, &description),
+            self.deliver(&match servers_own {
+                Some(error) => format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{error}}}"#),
+                None => own_error(id, rpc::INTERNAL_ERROR, &description),
             });
         }
     }
@@ -219,38 +216,23 @@ fn suits_any_session(message: &Message) -> bool {
 
 /// Makes a request whose other messages do not matter. Returns the text of its reply, which has a result.
 pub(super) fn ask(http: &mut Http, request: &Message) -> Result<String, Failure> {
-    let deadline = Some(Instant::now() + limits::TIMEOUT);
-    http.post(request, None, deadline)?;
+    http.deadline = Some(Instant::now() + limits::TIMEOUT);
+    http.post(request, None)?;
     loop {
-        let text = next_text(http, deadline)?;
-        let envelopes = envelopes(&text).map_err(|error| http.unreadable(&text, error))?;
-        if envelopes.iter().any(|reply| reply.result.is_some()) {
+        let text = next_text(http)?;
+        let replies = rpc::read(&text).map_err(|error| http.unreadable(&text, error))?;
+        if replies.iter().any(|(_, reply)| reply.result.is_some()) {
             return Ok(text);
         }
-        if let Some(error) = envelopes.iter().find_map(|reply| reply.error) {
+        if let Some(error) = replies.iter().find_map(|(_, reply)| reply.error) {
             return Err(refusal(http, error));
         }
     }
 }
 
 /// The server's next message. As in the SDKs, bytes that are not UTF-8 do not spoil it.
-pub(super) fn next_text(http: &mut Http, deadline: Option<Instant>) -> Result<String, Failure> {
-    Ok(http.next_text(deadline)?.replace(UNDECODABLE, "\u{fffd}"))
-}
-
-pub(super) fn envelopes(text: &str) -> serde_json::Result<Vec<Envelope<'_>>> {
-    rpc::messages(text)?
-        .into_iter()
-        .map(Envelope::read)
-        .collect()
-}
-
-/// The result in the text of a reply, or null.
-pub(super) fn result_of(reply: &str) -> Value {
-    let reply: Option<Value> = serde_json::from_slice(&replace_half_pairs(reply)).ok();
-    reply
-        .and_then(|mut reply| reply.get_mut("result").map(Value::take))
-        .unwrap_or_default()
+pub(super) fn next_text(http: &mut Http) -> Result<String, Failure> {
+    Ok(http.next_text()?.replace(UNDECODABLE, "\u{fffd}"))
 }
 
 fn refusal(http: &Http, error: &RawValue) -> Failure {

@@ -2,15 +2,18 @@
 //!
 //! A stdio client cannot learn that a session has expired, so the link repeats the client's handshake for it.
 
-use super::request::{Request, ask, envelopes, next_text, result_of};
-use super::{Shared, describe, lock, say};
+use super::request::{Request, ask, next_text};
+use super::{Link, lock, say};
+use crate::input::json::or_null;
 use crate::mcp::connection::{Cause, Connection, Failure, Refusal};
-use crate::mcp::http::{Http, Interrupter, SessionHeaders};
+use crate::mcp::http::{Http, SessionHeaders};
 use crate::mcp::message::Message;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
+use tooldef_core::rpc;
+use ureq::Agent;
 
 /// The first and the longest pause before the stream of the server's own messages is opened again.
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
@@ -26,8 +29,8 @@ pub(super) struct RemoteSession {
     initialize: Option<Message>,
     initialized: Option<Message>,
     /// The requests that a session remembers: each subscription by its URI, and the log level under no URI.
-    settings: BTreeMap<Option<String>, String>,
-    listener: Option<Interrupter>,
+    settings: BTreeMap<Option<String>, Message>,
+    listener: Option<Agent>,
     /// It grows across sessions, so that a server which loses each at once is not flooded with new ones.
     pause: Duration,
     /// Whether a tool was called in this session, so that it may keep something on which later calls rely.
@@ -39,18 +42,19 @@ pub(super) struct RemoteSession {
 impl RemoteSession {
     /// Takes the session that the server's `reply` to `initialize` has opened on `http`.
     fn adopt(&mut self, http: &mut Http, reply: &str) {
-        if let Some(revision) = result_of(reply)["protocolVersion"].as_str() {
+        if let Some(revision) = or_null(reply)["result"]["protocolVersion"].as_str() {
             http.agree(revision);
         }
         self.leave();
         self.headers = http.session.clone();
     }
 
-    fn leave(&mut self) {
+    /// Stops listening, and makes way for another session.
+    pub(super) fn leave(&mut self) {
         self.number += 1;
         self.has_calls = false;
         if let Some(listener) = self.listener.take() {
-            listener.interrupt();
+            listener.shutdown();
         }
     }
 
@@ -59,7 +63,7 @@ impl RemoteSession {
         let uri = || message.params.uri.as_str().map(str::to_owned);
         match message.method.as_str() {
             "logging/setLevel" | "resources/subscribe" => {
-                self.settings.insert(uri(), message.text.clone())
+                self.settings.insert(uri(), message.clone())
             }
             "resources/unsubscribe" => self.settings.remove(&uri()),
             _ => None,
@@ -67,12 +71,10 @@ impl RemoteSession {
     }
 }
 
-impl Shared {
+impl Link {
     /// A new connection in the current session, if there is one.
     pub(super) fn join_session(&self) -> Http {
-        let mut http = self.connect();
-        http.session = lock(&self.session).headers.clone();
-        http
+        Http::new(&self.remote, lock(&self.session).headers.clone())
     }
 
     /// Makes `http` part of the current session, and returns that session's number.
@@ -100,7 +102,7 @@ impl Shared {
                 session.initialize = Some(message);
                 self.deliver(&reply);
             }
-            Err(failure) => self.fail(&http, &message, &message.ids, &failure),
+            Err(failure) => self.fail(&message, &message.ids, &failure, false),
         }
     }
 
@@ -114,14 +116,13 @@ impl Shared {
         let Some(message) = &session.initialized else {
             return;
         };
-        let mut http = self.connect();
-        http.session = session.headers.clone();
-        self.send_one_way(&mut http, message);
-        if let Some(earlier) = session.listener.replace(http.interrupter()) {
-            earlier.interrupt();
+        self.send_one_way(Http::new(&self.remote, session.headers.clone()), message);
+        let http = Http::new(&self.remote, session.headers.clone());
+        if let Some(earlier) = session.listener.replace(http.agent.clone()) {
+            earlier.shutdown();
         }
-        let (shared, number) = (self.clone(), session.number);
-        if let Err(error) = std::thread::Builder::new().spawn(move || shared.listen(http, number)) {
+        let (this, number) = (self.clone(), session.number);
+        if let Err(error) = std::thread::Builder::new().spawn(move || this.listen(http, number)) {
             say(&format!(
                 "cannot listen for the server's own messages: {error}"
             ));
@@ -131,17 +132,13 @@ impl Shared {
     /// Replaces the session with the number `expired`, unless that has been done, and tells the client.
     pub(super) fn renew_session(self: &Arc<Self>, expired: u64) {
         let mut session = lock(&self.session);
-        let Some(initialize) = session
-            .initialize
-            .as_ref()
-            .filter(|_| session.number == expired)
-        else {
+        let (Some(initialize), true) = (&session.initialize, session.number == expired) else {
             return;
         };
         let mut http = self.connect();
         let reply = match ask(&mut http, initialize) {
             Ok(reply) => reply,
-            Err(failure) => return say(&describe(&http, &initialize.method, &failure)),
+            Err(failure) => return say(&self.describe(&initialize.method, &failure)),
         };
         if session.has_calls {
             session.has_untold_loss = true;
@@ -150,9 +147,9 @@ impl Shared {
         session.adopt(&mut http, &reply);
         self.send_initialized(&mut session);
         say("the session had expired, so a new one was started");
-        for setting in session.settings.values().cloned().flat_map(Message::read) {
-            if let Err(failure) = ask(&mut http, &setting) {
-                say(&describe(&http, &setting.method, &failure));
+        for setting in session.settings.values() {
+            if let Err(failure) = ask(&mut http, setting) {
+                say(&self.describe(&setting.method, &failure));
             }
         }
         // A session is often lost to a new release of the server. The lock keeps this ahead of the errors of calls.
@@ -171,7 +168,7 @@ impl Shared {
             let has_expired = failure.has_session_expired();
             // After any other failure, the network or the server may recover.
             if matches!(failure, Failure::Refused(_)) && !has_expired {
-                return say(&describe(&http, "GET", &failure));
+                return say(&self.describe("GET", &failure));
             }
             let pause = {
                 let mut session = lock(&self.session);
@@ -190,20 +187,14 @@ impl Shared {
     fn pass_on_own_messages(&self, http: &mut Http) -> Failure {
         lock(&self.session).pause = Duration::ZERO;
         loop {
-            let text = match next_text(http, None) {
+            let text = match next_text(http) {
                 Ok(text) => text,
                 Err(failure) => return failure,
             };
-            let envelopes = envelopes(&text).unwrap_or_default();
-            if envelopes.iter().any(|envelope| envelope.method.is_some()) {
+            let messages = rpc::read(&text).unwrap_or_default();
+            if messages.iter().any(|(_, message)| message.method.is_some()) {
                 self.deliver(&text);
             }
         }
-    }
-
-    /// Stops listening, and returns a connection on which to take leave.
-    pub(super) fn end_session(&self) -> Http {
-        lock(&self.session).leave();
-        self.join_session()
     }
 }

@@ -61,8 +61,8 @@ impl<'a> Session<'a> {
     ///
     /// `initialize` is tried first, because older servers exit or hang on any other first message.
     pub(crate) fn open(live: &'a Live) -> Result<Self, Error> {
-        let deadline = Instant::now() + live.greeting.timeout;
-        let chosen = live.greeting.revision.as_deref();
+        let deadline = Instant::now() + live.timeout();
+        let chosen = live.settings.protocol.as_deref();
         let mut first = Self::connect(live, chosen.unwrap_or(WITH_INITIALIZE), deadline)?;
         let Err(failure) = first.greet() else {
             return Ok(first);
@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
                 outcome = self.greet().and_then(|()| self.read_pages());
             }
         }
-        self.time_left = self.live.greeting.timeout;
+        self.time_left = self.live.timeout();
         let pages = outcome.map_err(|failure| self.fail(&failure))?;
         if pages.has_started_again {
             self.live.warn("it answers its own empty `nextCursor` with the first page, which is taken for the end; a client may page for ever, so leave `nextCursor` out of the last page");
@@ -148,8 +148,7 @@ impl<'a> Session<'a> {
     ) -> Result<Reply, Failure> {
         self.deadline = Instant::now() + timeout;
         let params = json!({"name": tool["name"], "arguments": arguments});
-        let sent = self.send("tools/call", params, Some(tool));
-        match sent.and_then(|()| self.await_reply()) {
+        match self.request("tools/call", params, Some(tool)) {
             Err(Failure::Refused(mut refusal)) if refusal.cause == Cause::SessionExpired => {
                 self.has_list_changed = true;
                 self.greet()?;
@@ -207,17 +206,17 @@ impl<'a> Session<'a> {
     fn fail(&mut self, failure: &Failure) -> Error {
         let method = self.method;
         let cause = match failure {
-            Failure::Refused(refusal) => match refusal.supported().join(", ").as_str() {
-                "" => format!("it refused `{method}`: {}", refusal.reason),
-                supported => format!(
-                    "it refused `{method}`: {}; it speaks {}",
-                    refusal.reason,
-                    self.live.secrets.quote(supported)
-                ),
-            },
+            Failure::Refused(refusal) => {
+                let mut cause = format!("it refused `{method}`: {}", refusal.reason);
+                let supported = refusal.supported().join(", ");
+                if !supported.is_empty() {
+                    cause += &format!("; it speaks {}", self.live.secrets().quote(&supported));
+                }
+                cause
+            }
             Failure::TimedOut => format!(
                 "timed out after {:?} with no reply to `{method}`; if it is only slow, raise `--timeout`",
-                self.live.greeting.timeout
+                self.live.timeout()
             ),
             Failure::Ended(cause) | Failure::Broken(cause) => format!("`{method}` failed: {cause}"),
         };
@@ -229,7 +228,7 @@ impl<'a> Session<'a> {
     fn greet(&mut self) -> Result<(), Failure> {
         let start = Instant::now();
         if self.revision == STATELESS {
-            self.handshake = self.request("server/discover", json!({}))?.result;
+            self.handshake = self.request("server/discover", json!({}), None)?.result;
         } else {
             self.initialize()?;
         }
@@ -239,13 +238,13 @@ impl<'a> Session<'a> {
     }
 
     fn initialize(&mut self) -> Result<(), Failure> {
-        let params = json!({"protocolVersion": self.revision, "capabilities": self.live.greeting.declared(), "clientInfo": greeting::identity()});
-        self.handshake = self.request("initialize", params)?.result;
+        let params = json!({"protocolVersion": self.revision, "capabilities": greeting::capabilities(&self.live.settings), "clientInfo": greeting::identity()});
+        self.handshake = self.request("initialize", params, None)?.result;
         let agreed = self.handshake["protocolVersion"]
             .as_str()
             .unwrap_or(&self.revision);
-        if self.live.greeting.revision.is_some() && agreed != self.revision {
-            let agreed = self.live.secrets.quote(agreed);
+        if self.live.settings.protocol.is_some() && agreed != self.revision {
+            let agreed = self.live.secrets().quote(agreed);
             let reason = format!("it does not speak {}; it speaks {agreed}", self.revision);
             return Err(Failure::Refused(Refusal::because(reason)));
         }
@@ -260,9 +259,9 @@ impl<'a> Session<'a> {
 
     fn read_pages(&mut self) -> Result<Pages, Failure> {
         let live = self.live;
-        Pages::read(&live.secrets, |params| {
+        Pages::read(live.secrets(), |params| {
             let follows_empty_cursor = params["cursor"] == "";
-            match self.request("tools/list", params) {
+            match self.request("tools/list", params, None) {
                 Ok(reply) => Ok((reply.result, reply.text.len())),
                 Err(Failure::Refused(mut refusal)) if refusal.cause == Cause::Other => {
                     if follows_empty_cursor {
@@ -277,28 +276,24 @@ impl<'a> Session<'a> {
         })
     }
 
-    fn request(&mut self, method: &'static str, params: Value) -> Result<Reply, Failure> {
-        self.send(method, params, None)?;
-        self.await_reply()
-    }
-
-    fn send(
+    fn request(
         &mut self,
         method: &'static str,
         mut params: Value,
         tool: Option<&Value>,
-    ) -> Result<(), Failure> {
+    ) -> Result<Reply, Failure> {
         self.method = method;
         self.id += 1;
         if self.revision == STATELESS {
             params["_meta"] = json!({
                 REVISION_KEY: STATELESS,
-                "io.modelcontextprotocol/clientCapabilities": self.live.greeting.declared(),
+                "io.modelcontextprotocol/clientCapabilities": greeting::capabilities(&self.live.settings),
                 "io.modelcontextprotocol/clientInfo": greeting::identity(),
             });
         }
         let request = json!({"jsonrpc": "2.0", "id": self.id, "method": method, "params": params});
-        self.transmit(&request, tool)
+        self.transmit(&request, tool)?;
+        self.await_reply()
     }
 
     fn transmit(&mut self, message: &Value, tool: Option<&Value>) -> Result<(), Failure> {
@@ -323,7 +318,7 @@ impl<'a> Session<'a> {
                 }
             }
             let Some(mut reply) = reply else { continue };
-            self.live.secrets.withhold_those_in(&reply);
+            self.live.secrets().withhold_those_in(&reply);
             return match reply["error"].take() {
                 Value::Null => Ok(Reply {
                     result: reply["result"].take(),
@@ -331,7 +326,7 @@ impl<'a> Session<'a> {
                 }),
                 error => {
                     let text = json::exact(&error.to_string()).into_owned();
-                    Err(Failure::Refused(Refusal::new(&text, &self.live.secrets)))
+                    Err(Failure::Refused(Refusal::new(&text, self.live.secrets())))
                 }
             };
         }

@@ -5,6 +5,7 @@ use crate::error::Error;
 use crate::mcp::connection::Failure;
 use crate::mcp::pages::Pages;
 use std::time::{Duration, Instant};
+use tooldef_core::schema::read::strings;
 
 /// How long a server may be silent after `server/discover`, beyond twice what it took to start and answer `initialize`.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -16,36 +17,28 @@ impl Session<'_> {
     /// chosen revision.
     pub(crate) fn close_and_probe(self) -> Result<Option<Listing>, Error> {
         let (live, greeting_took) = (self.live, self.greeting_took);
-        let has_other_era = live.greeting.revision.is_none() && self.revision != STATELESS;
+        let has_other_era = live.settings.protocol.is_none() && self.revision != STATELESS;
         self.close();
         if !has_other_era {
             return Ok(None);
         }
-        let patience = live.greeting.timeout.min(PATIENCE + greeting_took * 2);
+        let patience = live.timeout().min(PATIENCE + greeting_took * 2);
         let mut probe = Session::connect(live, STATELESS, Instant::now() + patience)?;
-        let (pages, failure) = match probe.greet() {
-            Ok(()) if probe.has_discovered_this_era() => {
-                probe.deadline = Instant::now() + live.greeting.timeout;
-                match probe.read_pages() {
-                    Ok(pages) => (pages, None),
-                    Err(failure) => (Pages::default(), Some(failure)),
-                }
+        let outcome = match probe.greet() {
+            Ok(()) if strings(&probe.handshake["supportedVersions"]).any(|it| it == STATELESS) => {
+                probe.deadline = Instant::now() + live.timeout();
+                probe.read_pages()
             }
             // The official clients go on with `initialize` after any other result, and after any refusal.
             Ok(()) | Err(Failure::Refused(_)) => return Ok(None),
-            Err(failure) => (Pages::default(), Some(failure)),
+            Err(failure) => Err(failure),
         };
-        let cause = failure.map(|failure| failure.reason().replace('\n', ". "));
-        let mut listing = probe.listing(pages, cause);
-        listing
-            .exchange
-            .handshake
-            .take_if(|handshake| handshake.is_null());
+        let mut listing = match outcome {
+            Ok(pages) => probe.listing(pages, None),
+            Err(cause) => probe.listing(Pages::default(), Some(cause.reason().replace('\n', ". "))),
+        };
+        let handshake = &mut listing.exchange.handshake;
+        handshake.take_if(|handshake| handshake.is_null());
         Ok(Some(listing))
-    }
-
-    fn has_discovered_this_era(&self) -> bool {
-        let revisions = self.handshake["supportedVersions"].as_array();
-        revisions.is_some_and(|revisions| revisions.iter().any(|revision| revision == STATELESS))
     }
 }

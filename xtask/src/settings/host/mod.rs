@@ -42,7 +42,7 @@ pub(crate) enum Skip {
     /// The host does not start it either.
     Disabled(String),
     /// The host starts it in a way that tooldef cannot.
-    NotChecked(&'static str),
+    NotChecked(String),
 }
 
 impl Skip {
@@ -52,13 +52,6 @@ impl Skip {
             Self::NotChecked(_) => "not checked",
         }
     }
-
-    pub(crate) fn reason(&self) -> &str {
-        match self {
-            Self::Disabled(reason) => reason,
-            Self::NotChecked(reason) => reason,
-        }
-    }
 }
 
 impl Host {
@@ -66,7 +59,8 @@ impl Host {
     pub(crate) fn skipped(&self) -> impl Iterator<Item = (&str, String)> {
         self.entries.iter().filter_map(|entry| {
             let (name, skip) = (entry.name.as_str(), entry.skip.as_ref()?);
-            let sentence = format!("the server `{name}` is {}: {}", skip.label(), skip.reason());
+            let (Skip::Disabled(reason) | Skip::NotChecked(reason)) = skip;
+            let sentence = format!("the server `{name}` is {}: {reason}", skip.label());
             Some((name, sentence))
         })
     }

@@ -67,7 +67,7 @@ impl Refusals {
         } else {
             return None;
         };
-        Some(Skip::NotChecked(reason))
+        Some(Skip::NotChecked(reason.to_owned()))
     }
 
     fn refuse<'a>(&mut self, names: impl IntoIterator<Item = &'a str>, key: &str, path: &Path) {

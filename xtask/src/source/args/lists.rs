@@ -2,7 +2,6 @@
 
 use super::{KINDS_OF_SOURCE, SourceArgs, as_url};
 use crate::error::Error;
-use crate::mcp::Live;
 use crate::settings::{Server, Settings};
 use crate::source::{Coverage, Eras, Origin, Readings, ToolList, Unread, files, side_by_side};
 use std::path::Path;
@@ -33,13 +32,13 @@ impl SourceArgs {
 
     /// The list at another operand: a file, a snapshot folder, `-` or a URL.
     pub(crate) fn read_operand(&self, path: &Path) -> Result<ToolList, Error> {
-        let headers = self.headers()?;
+        self.headers()?;
         if path == Path::new("-") && self.source == [path] {
             return Err(Error::new("only one of the lists can be read from stdin"));
         }
         match as_url(path) {
             Some(url) => {
-                let live = Live::url(url, &headers, self.greeting(&self.settings()?, None))?;
+                let live = self.remote_server(url, &self.header, &self.settings()?)?;
                 ToolList::of_server(&live, Eras::One)
             }
             None => files::read(path),
@@ -57,8 +56,8 @@ impl SourceArgs {
         let servers = settings.servers.iter().map(|server| server.name.clone());
         let mut absent: Vec<_> = servers.collect();
         absent.retain(|name| !read.contains(&name));
-        let is_chosen = |name: &&String| self.server.is_empty() || self.server.contains(name);
-        let unanswered = absent.iter().filter(is_chosen).cloned().collect();
+        let mut unanswered = absent.clone();
+        unanswered.retain(|name| self.is_chosen(name));
         absent.extend(unread.iter().map(|one| one.name.clone()));
         Coverage {
             is_from_settings: self.is_from_settings(),
@@ -70,9 +69,8 @@ impl SourceArgs {
     }
 
     fn read_with(&self, settings: &Settings, eras: Eras) -> Result<Readings, Error> {
-        let mut readings = Readings::default();
-        match self.source.as_slice() {
-            [path] if as_url(path).is_none() => readings.lists.push(files::read(path)?),
+        let list = match self.source.as_slice() {
+            [path] if as_url(path).is_none() => files::read(path)?,
             paths @ [first, _, ..] => {
                 if paths.iter().any(|path| as_url(path).is_some()) {
                     return Err(Error::new(
@@ -83,21 +81,19 @@ impl SourceArgs {
                     let cause = "it is a program; to start a server, put `--` before its command";
                     return Err(Error::new(cause).within(first.display()));
                 }
-                readings = files::read_several(paths);
+                return Ok(files::read_several(paths));
             }
-            [] if self.is_from_settings() => readings = self.read_servers(settings, eras)?,
-            _ => readings
-                .lists
-                .push(ToolList::of_server(&self.given_server(settings)?, eras)?),
-        }
-        Ok(readings)
+            [] if self.is_from_settings() => return self.read_servers(settings, eras),
+            _ => ToolList::of_server(&self.given_server(settings)?, eras)?,
+        };
+        let (lists, unread) = (vec![list], Vec::new());
+        Ok(Readings { lists, unread })
     }
 
     fn read_servers(&self, settings: &Settings, eras: Eras) -> Result<Readings, Error> {
-        let (headers, servers) = (self.headers()?, self.servers(settings)?);
+        let servers = self.servers(settings)?;
         let read = |server: &Server| {
-            let greeting = self.greeting(settings, Some(server));
-            let mut list = ToolList::of_server(&Live::server(server, &headers, greeting)?, eras)?;
+            let mut list = ToolList::of_server(&self.named_server(server, settings)?, eras)?;
             if settings.host.is_none() {
                 list.origin = Origin::snapshot(&settings.dir().join(&list.name));
             }

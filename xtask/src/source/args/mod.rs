@@ -9,12 +9,10 @@ pub(crate) use words::without_secrets;
 use super::saved;
 use crate::error::Error;
 use crate::mcp;
-use crate::settings::{self, Capability, Settings};
+use crate::settings::{SessionSettings, Settings};
 use clap::{Arg, ArgAction};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-use tooldef_core::rules::REVISIONS;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct SourceArgs {
@@ -38,17 +36,8 @@ pub(crate) struct SourceArgs {
     #[arg(long, value_name = "NAME", group = "one_source", help_heading = HEADING)]
     server: Vec<String>,
 
-    /// How long a server has to give its whole list [default: 60]
-    #[arg(long, value_name = "SECONDS", value_parser = timeout, help_heading = HEADING)]
-    timeout: Option<Duration>,
-
-    /// The protocol revision to speak [default: negotiated]
-    #[arg(long, value_name = "REVISION", value_parser = REVISIONS, help_heading = HEADING)]
-    protocol: Option<String>,
-
-    /// A client capability to declare; some servers then list more tools (repeatable)
-    #[arg(long, value_name = "NAME", value_enum, help_heading = HEADING)]
-    capability: Vec<Capability>,
+    #[command(flatten)]
+    session: SessionSettings,
 
     /// The settings, or a host's own file of servers [default: the nearest tooldef.toml, or Cargo.toml with tooldef metadata]
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
@@ -58,10 +47,6 @@ pub(crate) struct SourceArgs {
 const HEADING: &str = "Source";
 const KINDS_OF_SOURCE: &str =
     "give a file, a snapshot folder, `-`, `--url URL` or `-- COMMAND ARGS...`";
-
-fn timeout(text: &str) -> Result<Duration, String> {
-    settings::parse_duration(text).map_err(|what| format!("expected {what}"))
-}
 
 impl SourceArgs {
     /// Lets a command take several files, as `#[command(mut_args(SourceArgs::several_files))]`.
@@ -98,10 +83,7 @@ impl SourceArgs {
 
     /// Whether the source is `folder` itself.
     pub(crate) fn is_folder(&self, folder: &Path) -> bool {
-        let source = self
-            .source
-            .first()
-            .and_then(|source| source.canonicalize().ok());
+        let source = self.source.first().and_then(|it| it.canonicalize().ok());
         source.is_some() && source == folder.canonicalize().ok()
     }
 
@@ -128,10 +110,7 @@ impl SourceArgs {
     }
 
     fn headers(&self) -> Result<Vec<(String, String)>, Error> {
-        self.header
-            .iter()
-            .map(|header| mcp::split_header(header))
-            .collect()
+        mcp::split_headers(&self.header)
     }
 }
 

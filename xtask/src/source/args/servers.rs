@@ -2,11 +2,10 @@
 
 use super::{KINDS_OF_SOURCE, SourceArgs};
 use crate::error::Error;
-use crate::mcp::{self, Greeting, Live};
+use crate::mcp::{self, Live, Remote};
+use crate::output;
 use crate::settings::{self, Host, Server, SessionSettings, Settings};
 use crate::source::Unread;
-use crate::{limits, output};
-use std::ffi::OsString;
 use std::path::Path;
 
 impl SourceArgs {
@@ -18,10 +17,10 @@ impl SourceArgs {
         if !self.is_from_settings() {
             return Ok((vec![self.given_server(settings)?], Vec::new()));
         }
-        let (headers, servers) = (self.headers()?, self.servers(settings)?);
+        let servers = self.servers(settings)?;
         let (mut ready, mut unread) = (Vec::new(), Vec::new());
         for server in &servers {
-            match Live::server(server, &headers, self.greeting(settings, Some(server))) {
+            match self.named_server(server, settings) {
                 Ok(live) => ready.push(live),
                 Err(error) if servers.len() == 1 => return Err(error),
                 Err(error) => unread.push(Unread::new(server.name.clone(), &error)),
@@ -30,17 +29,22 @@ impl SourceArgs {
         Ok((ready, unread))
     }
 
+    /// One server of the settings. A flag goes before its own settings, and those go before the general ones.
+    pub(super) fn named_server(&self, server: &Server, settings: &Settings) -> Result<Live, Error> {
+        let session = self.session.clone().or(&server.session);
+        Live::server(server, &self.headers()?, session.or(&settings.session))
+    }
+
     /// The server that the command line itself gives.
     pub(super) fn given_server(&self, settings: &Settings) -> Result<Live, Error> {
-        let greeting = self.greeting(settings, None);
         if let Some(url) = self.url() {
-            return Live::url(url, &self.headers()?, greeting);
+            return self.remote_server(url, &self.header, settings);
         }
         if let Some(path) = self.source.first() {
             let cause = "a saved list has no tools to call; give `--url URL`, `-- COMMAND ARGS...` or `--server NAME`";
             return Err(Error::new(cause).within(path.display()));
         }
-        Ok(Live::command(&self.command, greeting))
+        Ok(Live::command(&self.command, self.session(settings)))
     }
 
     /// A server beside the source, from its URL or its command as one text. It gets only its own `headers`.
@@ -50,13 +54,8 @@ impl SourceArgs {
         headers: &[String],
         settings: &Settings,
     ) -> Result<Live, Error> {
-        let greeting = self.greeting(settings, None);
         if text.starts_with("http://") || text.starts_with("https://") {
-            let headers: Result<Vec<_>, _> = headers
-                .iter()
-                .map(|header| mcp::split_header(header))
-                .collect();
-            return Live::url(text, &headers?, greeting);
+            return self.remote_server(text, headers, settings);
         }
         let words =
             settings::split_command(text, Path::new("")).unwrap_or_else(|| vec![text.to_owned()]);
@@ -65,10 +64,26 @@ impl SourceArgs {
                 "give a command, such as 'node old/server.js', or a URL with its headers",
             ));
         }
-        Ok(Live::command(
-            &Vec::from_iter(words.into_iter().map(OsString::from)),
-            greeting,
-        ))
+        Ok(Live::command(&words, self.session(settings)))
+    }
+
+    pub(super) fn remote_server(
+        &self,
+        url: &str,
+        headers: &[String],
+        settings: &Settings,
+    ) -> Result<Live, Error> {
+        let remote = Remote::new(url, &mcp::split_headers(headers)?)?;
+        Ok(Live::remote(remote, self.session(settings)))
+    }
+
+    fn session(&self, settings: &Settings) -> SessionSettings {
+        self.session.clone().or(&settings.session)
+    }
+
+    /// Whether `--server` names this server, or none.
+    pub(super) fn is_chosen(&self, name: &String) -> bool {
+        self.server.is_empty() || self.server.contains(name)
     }
 
     pub(super) fn servers<'a>(&self, settings: &'a Settings) -> Result<Vec<&'a Server>, Error> {
@@ -82,59 +97,24 @@ impl SourceArgs {
                 "no tool list to read: {KINDS_OF_SOURCE}, or name servers {place}"
             )));
         }
-        let names: Vec<&str> = settings
-            .servers
-            .iter()
-            .map(|server| &*server.name)
-            .collect();
-        if let Some(name) = self
-            .server
-            .iter()
-            .find(|name| !names.contains(&name.as_str()))
-        {
-            let mut skipped = settings.host.iter().flat_map(Host::skipped);
-            if let Some((_, sentence)) = skipped.find(|(skipped, _)| skipped == name) {
-                return Err(settings.blame(Error::new(sentence)));
-            }
-            return Err(settings.blame(Error::unknown("server", name, &names)));
+        let names = Vec::from_iter(settings.servers.iter().map(|server| &*server.name));
+        let mut skipped = settings.host.iter().flat_map(Host::skipped);
+        if let Some(name) = self.server.iter().find(|it| !names.contains(&it.as_str())) {
+            return Err(settings.blame(match skipped.find(|(it, _)| it == name) {
+                Some((_, sentence)) => Error::new(sentence),
+                None => Error::unknown("server", name, &names),
+            }));
         }
-        let is_chosen =
-            |server: &&Server| self.server.is_empty() || self.server.contains(&server.name);
-        let servers: Vec<_> = settings.servers.iter().filter(is_chosen).collect();
         if self.server.is_empty() {
-            for (_, sentence) in settings.host.iter().flat_map(Host::skipped) {
-                output::warn(&sentence);
-            }
+            skipped.for_each(|(_, sentence)| output::warn(&sentence));
         }
+        let mut servers = Vec::from_iter(&settings.servers);
+        servers.retain(|server| self.is_chosen(&server.name));
         if !self.header.is_empty() && servers.len() > 1 {
             return Err(Error::new(
                 "`--header` would go to every server; choose one with `--server NAME`, or put `headers` in the settings",
             ));
         }
         Ok(servers)
-    }
-
-    /// A flag goes before the server's own settings, and those go before the general ones.
-    pub(super) fn greeting(&self, settings: &Settings, server: Option<&Server>) -> Greeting {
-        let flags = SessionSettings {
-            timeout: self.timeout,
-            protocol: self.protocol.clone(),
-            capabilities: Some(self.capability.clone()).filter(|given| !given.is_empty()),
-        };
-        let layers = [
-            Some(&flags),
-            server.map(|server| &server.session),
-            Some(&settings.session),
-        ];
-        let layers = || layers.into_iter().flatten();
-        Greeting {
-            timeout: layers()
-                .find_map(|layer| layer.timeout)
-                .unwrap_or(limits::TIMEOUT),
-            revision: layers().find_map(|layer| layer.protocol.clone()),
-            capabilities: layers()
-                .find_map(|layer| layer.capabilities.clone())
-                .unwrap_or_default(),
-        }
     }
 }

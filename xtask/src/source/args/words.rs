@@ -1,9 +1,10 @@
 //! Spells the arguments again, for a command that a report suggests.
 
 use super::SourceArgs;
-use crate::mcp::{Greeting, Live};
+use crate::mcp::{Live, Remote};
 use crate::output;
-use std::ffi::OsString;
+use crate::settings::SessionSettings;
+use std::ffi::OsStr;
 
 impl SourceArgs {
     /// These arguments again, for a command that a message suggests. Secrets are left out.
@@ -30,14 +31,14 @@ impl SourceArgs {
         for name in servers {
             flag("server", name);
         }
-        if let Some(time) = self.timeout {
+        if let Some(time) = self.session.timeout {
             flag("timeout", &time.as_secs_f64().to_string());
         }
-        if let Some(revision) = &self.protocol {
+        if let Some(revision) = &self.session.protocol {
             flag("protocol", revision);
         }
-        for capability in &self.capability {
-            flag("capability", capability.name());
+        for capability in self.session.capabilities.iter().flatten() {
+            flag("capability", capability);
         }
         for (name, value) in self.headers().unwrap_or_default() {
             let shown = if output::is_reference(&value) {
@@ -48,20 +49,19 @@ impl SourceArgs {
             flag("header", &format!("{name}: {shown}"));
         }
         if let Some(url) = self.url() {
-            let shown = Live::url(url, &[], Greeting::default()).map(|live| live.words());
-            flag("url", &shown.unwrap_or_default().concat());
+            let shown = Remote::new(url, &[]).map(|remote| remote.name());
+            flag("url", &shown.unwrap_or_default());
         } else if let Some(path) = self.source.first() {
             words.push(path.to_string_lossy().into_owned());
         } else if !self.command.is_empty() {
             words.push("--".to_owned());
-            words.extend(Live::command(&self.command, Greeting::default()).words());
+            words.extend(without_secrets(&self.command));
         }
         words
     }
 }
 
 /// The `words` of a command, without the secrets among them.
-pub(crate) fn without_secrets(words: &[String]) -> Vec<String> {
-    let words: Vec<_> = words.iter().map(OsString::from).collect();
-    Live::command(&words, Greeting::default()).words()
+pub(crate) fn without_secrets(words: &[impl AsRef<OsStr>]) -> Vec<String> {
+    Live::command(words, SessionSettings::default()).words()
 }

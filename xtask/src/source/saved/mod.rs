@@ -81,20 +81,16 @@ pub(super) fn parse(text: &str) -> Result<SavedList, Error> {
     }
     json::check_size(text)?;
     let mut candidates = Candidates::default();
-    match json::parse(text) {
-        Ok(value) => {
-            match lookalikes::manifest(&value).or_else(|| lookalikes::registry_entry(&value)) {
-                Some(error) => return Err(error),
-                None => candidates.consider(value, 0, Position::WholeFile),
-            }
-        }
-        Err(_) => {
-            let mut bytes = json::replace_half_pairs(text).into_owned();
-            flatten(&mut bytes);
-            candidates.scan(&bytes)?;
-            return candidates.join(&bytes);
-        }
+    let Ok(value) = json::parse(text) else {
+        let mut bytes = json::replace_half_pairs(text).into_owned().into_bytes();
+        flatten(&mut bytes);
+        candidates.scan(&bytes)?;
+        return candidates.join(&bytes);
+    };
+    if let Some(error) = lookalikes::manifest(&value).or(lookalikes::registry_entry(&value)) {
+        return Err(error);
     }
+    candidates.consider(value, 0, Position::WholeFile);
     candidates.join(text.as_bytes())
 }
 
@@ -270,16 +266,13 @@ impl Candidates {
             (false, _) => Certainty::List,
         };
         if is_list {
-            self.keep(
-                certainty,
-                offset,
-                SavedList {
-                    tools,
-                    has_more,
-                    odd_cursor,
-                    ..SavedList::default()
-                },
-            );
+            let page = SavedList {
+                tools,
+                has_more,
+                odd_cursor,
+                ..SavedList::default()
+            };
+            self.keep(certainty, offset, page);
         }
     }
 

@@ -25,31 +25,19 @@ impl Engine {
         listed: Listed<'_>,
         log: &mut Vec<String>,
     ) -> Ruling {
-        let id = message.id.unwrap_or(RawValue::NULL);
-        let error = |code, message: String| Ruling::Answered(rpc::error_reply(id, code, &message));
+        let invalid = |reason: String| Ruling::refused(message, rpc::INVALID_PARAMS, &reason);
         let read = Params::of(message).and_then(|params| {
             let name_text = params.name.unwrap_or(RawValue::NULL).get();
-            Ok((
-                serde_json::from_str::<String>(name_text)?,
-                name_text,
-                params,
-            ))
+            let name: String = serde_json::from_str(name_text)?;
+            Ok((name, name_text, params))
         });
         let (name, name_text, params) = match read {
             Ok(parts) => parts,
-            Err(cause) => {
-                return error(
-                    rpc::INVALID_PARAMS,
-                    format!("the call cannot be read: {cause}"),
-                );
-            }
+            Err(cause) => return invalid(format!("the call cannot be read: {cause}")),
         };
         let unknown = |reason: &str| {
             let name = clip(&name, SHOWN_NAME);
-            error(
-                rpc::INVALID_PARAMS,
-                format!("Unknown tool: {name}. {reason}"),
-            )
+            invalid(format!("Unknown tool: {name}. {reason}"))
         };
         let known = self.catalog.get(&name);
         let is_hidden = known.is_some_and(|(entry, _)| matches!(entry.fate, Fate::Hidden));
@@ -61,7 +49,7 @@ impl Engine {
             || self.catalog.may_be_suspect([&name, true_name]);
         let reason = match listed {
             _ if !needs_list => None,
-            Listed::NotYet => return Ruling::NeedsList(for_own_request(&params)),
+            Listed::NotYet => return Ruling::NeedsList(params.own_meta()),
             Listed::Wholly => None,
             Listed::WhileChanging => known
                 .is_none()
@@ -69,10 +57,10 @@ impl Engine {
             Listed::Failed(reason) => Some(reason),
         };
         if let Some(reason) = reason {
-            let message = format!(
+            let reason = format!(
                 "the call was not sent, as tooldef could not list the tools to check it: {reason}"
             );
-            return error(rpc::INTERNAL_ERROR, message);
+            return Ruling::refused(message, rpc::INTERNAL_ERROR, &reason);
         }
         if let Some(suspicion) = self.catalog.suspicion(true_name) {
             return unknown(&format!("tooldef hides it, since {suspicion}"));
@@ -92,10 +80,10 @@ impl Engine {
         let true_arguments = match self.true_arguments(tool, arguments, &mut digits, log) {
             Ok(true_arguments) => true_arguments,
             Err(faults) => {
-                let refusal = digits
-                    .restore_in_prose(&check::refusal(&name, &faults))
-                    .into_owned();
-                let result = error_result(vec![text_block(refusal)], &revision);
+                let refusal = check::refusal(&name, &faults);
+                let refusal = text_block(digits.restore_in_prose(&refusal).into_owned());
+                let result = error_result(vec![refusal], &revision);
+                let id = message.id.unwrap_or(RawValue::NULL);
                 return Ruling::Answered(rpc::result_reply(id, result));
             }
         };
@@ -151,16 +139,4 @@ impl Engine {
             false => digits.restore(&arguments.to_string()).into_owned(),
         }))
     }
-}
-
-/// What a call's `_meta` says of the client, without what concerns that call alone.
-pub(super) fn for_own_request(params: &Params<'_>) -> Value {
-    let meta = params
-        .meta
-        .and_then(|meta| serde_json::from_str(meta.get()).ok());
-    let Some(Value::Object(mut entries)) = meta else {
-        return Value::Null;
-    };
-    entries.shift_remove("progressToken");
-    entries.into()
 }

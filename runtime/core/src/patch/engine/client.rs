@@ -1,9 +1,8 @@
 //! The client's messages: each goes on, is answered in the server's place, or waits for a list.
 
-use super::calls::for_own_request;
 use super::lister::Listed;
-use super::{CALL, CANCELLED, DISCOVER, Engine, INITIALIZE, LIST, OTHER_LISTS, Request, Step};
-use super::{TASK_RESULT, TASK_STATE, id_at_an_end, read, size_limit, without_mark};
+use super::{CALL, CANCELLED, DISCOVER, Engine, INITIALIZE, LIST, ListRequest, OTHER_LISTS};
+use super::{Request, Step, TASK_RESULT, TASK_STATE, id_at_an_end, read, size_limit, without_mark};
 use crate::json;
 use crate::patch::pages;
 use crate::rpc::{self, Envelope, Id};
@@ -22,6 +21,13 @@ pub(super) enum Ruling {
     NeedsList(Value),
 }
 
+impl Ruling {
+    pub(super) fn refused(request: &Envelope<'_>, code: i64, reason: &str) -> Self {
+        let id = request.id.unwrap_or(RawValue::NULL);
+        Self::Answered(rpc::error_reply(id, code, reason))
+    }
+}
+
 /// The parameters that the engine reads, each as its text.
 #[derive(Default, Deserialize)]
 pub(super) struct Params<'a> {
@@ -34,12 +40,22 @@ pub(super) struct Params<'a> {
     #[serde(borrow, rename = "requestId")]
     request_id: Option<&'a RawValue>,
     #[serde(borrow, rename = "_meta")]
-    pub(super) meta: Option<&'a RawValue>,
+    meta: Option<&'a RawValue>,
 }
 
 impl<'a> Params<'a> {
     pub(super) fn of(message: &Envelope<'a>) -> serde_json::Result<Self> {
         serde_json::from_str(message.params.map_or("{}", RawValue::get))
+    }
+
+    /// What `_meta` says of the client, without what concerns this request alone. It is null if there is none.
+    pub(super) fn own_meta(&self) -> Value {
+        let text = self.meta.map_or("", RawValue::get);
+        let Ok(Value::Object(mut entries)) = serde_json::from_str(text) else {
+            return Value::Null;
+        };
+        entries.shift_remove("progressToken");
+        entries.into()
     }
 }
 
@@ -148,21 +164,13 @@ impl Engine {
                 return self.rule_on_list(text, message);
             }
             DISCOVER if self.kit.options.answers_discover => {
-                self.kit.say(
-                    log,
-                    format!("`{DISCOVER}` was answered for the server, which does not know it"),
-                );
-                let id = message.id.unwrap_or(RawValue::NULL);
-                return Ruling::Answered(rpc::error_reply(
-                    id,
-                    rpc::METHOD_NOT_FOUND,
-                    "Method not found",
-                ));
+                let line =
+                    format!("`{DISCOVER}` was answered for the server, which does not know it");
+                self.kit.say(log, line);
+                return Ruling::refused(message, rpc::METHOD_NOT_FOUND, "Method not found");
             }
             TASK_RESULT => {
-                let call = message
-                    .params
-                    .and_then(|params| self.call_of_task(params.get()));
+                let call = self.call_of_task(message.params.map_or("", RawValue::get));
                 call.map_or(Request::Other, Request::Call)
             }
             TASK_STATE if adapts => Request::TaskState,
@@ -177,33 +185,27 @@ impl Engine {
         let params = Params::of(message).unwrap_or_default();
         let revision = self.revision_of(&params);
         let request = match message.method.as_deref() {
-            Some(LIST) => Request::List {
+            Some(LIST) => Request::List(ListRequest {
                 generation: self.catalog.generation,
                 is_first_page: params.cursor.is_none(),
                 meta: self
                     .catalog
                     .has_unmatched_hides()
-                    .then(|| for_own_request(&params)),
+                    .then(|| params.own_meta()),
                 revision,
-            },
-            _ => Request::Page { revision },
+            }),
+            _ => Request::Page(revision),
         };
-        let cursor = params
-            .cursor
-            .map(RawValue::get)
-            .filter(|_| self.kit.adapts());
+        let cursor = params.cursor.filter(|_| self.kit.adapts());
+        let cursor = cursor.map(RawValue::get);
         let edit = cursor.and_then(|cursor| Some((cursor, pages::unwrap_cursor(cursor)?)));
         Ruling::Sent(edit.map(|edit| json::splice(text, [edit])), request)
     }
 
     /// The revision that a request names, or else that of the session.
     pub(super) fn revision_of(&self, params: &Params<'_>) -> Arc<str> {
-        let meta = params
-            .meta
-            .and_then(|meta| serde_json::from_str::<Value>(meta.get()).ok());
-        let named = meta
-            .as_ref()
-            .and_then(|meta| meta[rpc::REVISION_KEY].as_str());
+        let meta = params.own_meta();
+        let named = meta[rpc::REVISION_KEY].as_str();
         named.map_or_else(|| self.revision.clone(), Arc::from)
     }
 

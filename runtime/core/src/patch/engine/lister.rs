@@ -1,8 +1,8 @@
 //! Lists the tools for calls whose tool has not been seen, and lets those calls go afterwards.
 
+use super::server::Page;
 use super::{Engine, LIST, MESSAGE_BYTES, Request, Step, read};
-use crate::json;
-use crate::rpc::{Envelope, Id, Pager, Turn};
+use crate::rpc::{Endless, Envelope, Id, Pager, Turn};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -46,6 +46,14 @@ impl Lister {
         }
         has_room
     }
+
+    fn turn(&mut self, page: Page<'_>) -> Result<Turn, Endless> {
+        let entries = page.tools.into_iter().filter_map(|(_, entry)| entry);
+        let names = entries.map(|entry| entry.true_name.clone());
+        let cursor = page.cursor.filter(|cursor| *cursor != "false");
+        let cursor = cursor.and_then(|cursor| serde_json::from_str(cursor).ok());
+        self.pager.turn(names, &cursor.unwrap_or_default())
+    }
 }
 
 impl Engine {
@@ -53,7 +61,7 @@ impl Engine {
     pub fn give_up(&mut self, reason: &str) -> Step {
         let mut step = Step::default();
         for (_, request) in self.open.values_mut() {
-            if matches!(request, Request::OwnList { .. }) {
+            if matches!(request, Request::OwnList(_)) {
                 *request = Request::Done;
             }
         }
@@ -87,25 +95,26 @@ impl Engine {
         }
         let id = Value::from(format!("{}-{}", self.name, self.requests + 1));
         let generation = self.catalog.generation;
-        self.expect(Id::of(&id), Request::OwnList { generation });
+        self.expect(Id::of(&id), Request::OwnList(generation));
         let request = json!({"jsonrpc": "2.0", "id": id, "method": LIST, "params": params});
         step.to_server.push(request.to_string());
     }
 
     /// Takes the `reply` to a request of the engine's own, which was made at this `generation`.
     pub(super) fn take_own_page(&mut self, reply: &Envelope<'_>, generation: u64, step: &mut Step) {
-        let page = self.read_own_page(reply, generation, step);
+        let result = reply.result.map(RawValue::get);
+        let page = result.and_then(|result| self.learn(result, generation, &mut step.log));
         let Some(lister) = &mut self.lister else {
             return;
         };
-        let turn = page.and_then(|(names, cursor)| {
-            let turn = lister.pager.turn(names, &cursor);
-            turn.map_err(|endless| endless.to_string())
-        });
-        let (meta, has_changed) = (
-            lister.meta.clone(),
-            lister.generation != self.catalog.generation,
-        );
+        let error = reply.error.unwrap_or(RawValue::NULL);
+        let turn = match page {
+            Some(page) => lister.turn(page).map_err(|endless| endless.to_string()),
+            None if result.is_some() => Err("the result has no `tools` array".to_owned()),
+            None => Err(format!("the server answered {error}")),
+        };
+        let meta = lister.meta.clone();
+        let has_changed = lister.generation != self.catalog.generation;
         match turn {
             Ok(Turn::Next(cursor)) => self.ask_for_page(&meta, Some(cursor), step),
             // A change may also have voided the cursor.
@@ -119,42 +128,15 @@ impl Engine {
                 let whole = Some(lister.generation);
                 self.catalog.conclude(&self.kit, whole, &mut step.log);
                 self.kit.say_if_needless(&mut step.log);
-                self.release(
-                    if has_changed {
-                        Listed::WhileChanging
-                    } else {
-                        Listed::Wholly
-                    },
-                    step,
-                );
+                let listed = if has_changed {
+                    Listed::WhileChanging
+                } else {
+                    Listed::Wholly
+                };
+                self.release(listed, step);
             }
             Err(reason) => self.release(Listed::Failed(&reason), step),
         }
-    }
-
-    /// Adds the page to the catalog, and gives its tools' names and its cursor.
-    fn read_own_page(
-        &mut self,
-        reply: &Envelope<'_>,
-        generation: u64,
-        step: &mut Step,
-    ) -> Result<(Vec<String>, Value), String> {
-        let error = reply.error.unwrap_or(RawValue::NULL);
-        let result = reply
-            .result
-            .ok_or_else(|| format!("the server answered {error}"))?;
-        let [tools, cursor] = json::named_members(result.get(), ["tools", "nextCursor"]);
-        let tools = tools
-            .and_then(json::items)
-            .ok_or("the result has no `tools` array")?;
-        let entries = self.learn(&tools, generation, &mut step.log);
-        let names = entries
-            .into_iter()
-            .flatten()
-            .map(|entry| entry.true_name.clone());
-        let cursor = cursor.and_then(|cursor| serde_json::from_str(cursor).ok());
-        let cursor = cursor.filter(|cursor: &Value| *cursor != false);
-        Ok((names.collect(), cursor.unwrap_or_default()))
     }
 
     /// Lets the messages go that have waited, in their order.

@@ -74,22 +74,11 @@ pub struct Step {
 /// What a reply will be the answer to.
 #[derive(Debug)]
 enum Request {
-    /// A page of tools, asked for at this generation of the catalog.
-    List {
-        generation: u64,
-        is_first_page: bool,
-        revision: Arc<str>,
-        /// The `_meta` for a listing of the engine's own, until the page has waited for one.
-        meta: Option<Value>,
-    },
-    /// A page of tools that the engine has asked for.
-    OwnList {
-        generation: u64,
-    },
-    /// A page of something else.
-    Page {
-        revision: Arc<str>,
-    },
+    List(ListRequest),
+    /// A page of tools that the engine has asked for, at this generation of the catalog.
+    OwnList(u64),
+    /// A page of something else, at this revision.
+    Page(Arc<str>),
     /// A call, or the result of its task.
     Call(Call),
     TaskState,
@@ -98,6 +87,17 @@ enum Request {
     Other,
     /// Nobody waits for the reply any more, and the client must not get it.
     Done,
+}
+
+/// The client's request for a page of tools.
+#[derive(Debug)]
+struct ListRequest {
+    /// That of the catalog when it was made.
+    generation: u64,
+    is_first_page: bool,
+    revision: Arc<str>,
+    /// The `_meta` for a listing of the engine's own, until the page has waited for one.
+    meta: Option<Value>,
 }
 
 impl Kit {
@@ -158,10 +158,7 @@ impl Engine {
 
 /// The messages in `text`, each with its own text.
 fn read(text: &str) -> serde_json::Result<Vec<(&str, Envelope<'_>)>> {
-    let messages = rpc::messages(without_mark(text))?.into_iter();
-    messages
-        .map(|text| Ok((text, Envelope::read(text)?)))
-        .collect()
+    rpc::read(without_mark(text))
 }
 
 /// `text` without a byte order mark, which some programs on Windows write first.

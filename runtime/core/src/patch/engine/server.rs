@@ -1,6 +1,8 @@
 //! The server's messages: lists are converted, and with chosen clients, results and pages are mended.
 
-use super::{Engine, LIST_CHANGED, Request, Step, TASK_CHANGED, id_at_an_end, read, size_limit};
+use super::{
+    Engine, LIST_CHANGED, ListRequest, Request, Step, TASK_CHANGED, id_at_an_end, read, size_limit,
+};
 use crate::json;
 use crate::patch::cache::{Entry, Fate};
 use crate::patch::pages::{self, MendedPage};
@@ -29,9 +31,26 @@ impl Verdict {
     }
 }
 
-/// Whether a page with this JSON `cursor` ends its list.
-fn is_last(cursor: Option<&str>) -> bool {
-    cursor.is_none_or(|cursor| cursor == "null")
+/// The result of a `tools/list`, each part as its text.
+pub(super) struct Page<'a> {
+    list: &'a str,
+    /// Each tool, and its entry unless it loses its name to an earlier one.
+    pub(super) tools: Vec<(&'a str, Option<Arc<Entry>>)>,
+    /// `None` if the page ends its list.
+    pub(super) cursor: Option<&'a str>,
+}
+
+/// The id of a result that is laid out as the official SDKs do it: TypeScript's put the id last, and the others first.
+fn usual_reply_id(line: &[u8]) -> Option<&str> {
+    let id = if let Some(rest) = line.strip_prefix(br#"{"jsonrpc":"2.0","id":"#) {
+        let (id, rest) = rest.split_at(memchr::memchr(b',', rest)?);
+        rest.starts_with(br#","result":"#).then_some(id)?
+    } else {
+        let rest = line.strip_prefix(br#"{"result":"#)?.trim_ascii_end();
+        let last_member = &rest[memchr::memrchr(b',', rest)?..];
+        last_member.strip_prefix(br#","id":"#)?.strip_suffix(b"}")?
+    };
+    str::from_utf8(id).ok()
 }
 
 impl Engine {
@@ -49,6 +68,20 @@ impl Engine {
             _ => self.pass_unreadable(text, &mut step),
         }
         step
+    }
+
+    /// Takes a `line` of the server's in place of [`from_server`](Self::from_server), if its two ends show that it is
+    /// a reply which only passes. That saves reading the result, however large.
+    pub fn pass_unread(&mut self, line: &[u8]) -> Option<Step> {
+        let id = Id::read(usual_reply_id(line)?);
+        if self.kit.adapts() || !matches!(self.open.get(&id), Some((_, Request::Other))) {
+            return None;
+        }
+        self.open.remove(&id);
+        Some(Step {
+            passes: true,
+            ..Step::default()
+        })
     }
 
     /// Takes note of a message of the server's that was over the limit. The host has passed it on as it came, and
@@ -69,15 +102,13 @@ impl Engine {
     /// Takes note that the reply with `id` cannot be read, for this `reason`. Says whether it is the client's.
     fn note_unread(&mut self, id: Option<String>, reason: &str, step: &mut Step) -> bool {
         match id.and_then(|id| self.open.remove(&Id::read(&id))) {
-            Some((_, Request::OwnList { .. })) => {
+            Some((_, Request::OwnList(_))) => {
                 *step = self.give_up(reason);
                 return false;
             }
-            Some((_, Request::List { .. })) => {
-                self.kit.warn(
-                    &mut step.log,
-                    format!("a tool list was not converted: {reason}"),
-                );
+            Some((_, Request::List(_))) => {
+                let line = format!("a tool list was not converted: {reason}");
+                self.kit.warn(&mut step.log, line);
             }
             _ => {}
         }
@@ -101,12 +132,11 @@ impl Engine {
             }
             kept.push(*own_text);
         }
-        if kept.len() == messages.len() && edits.is_empty() {
+        let Some(new) = json::edit_list(text, messages.len(), &kept, edits) else {
             return true;
-        }
+        };
         if !kept.is_empty() {
-            step.to_client
-                .push(json::edit_list(text, messages.len(), &kept, edits));
+            step.to_client.push(new);
         }
         false
     }
@@ -119,51 +149,38 @@ impl Engine {
             let mended = self.mend_task(state.get(), &mut step.log);
             return Verdict::replacing(text, state.get(), mended);
         }
-        let Some((id, (_, mut request))) = message
+        let open = message
             .reply_id()
-            .and_then(|id| self.open.remove_entry(&id))
-        else {
+            .and_then(|id| self.open.remove_entry(&id));
+        let Some((id, (_, request))) = open else {
             return Verdict::Passes;
         };
         let result = match (&request, message.result) {
             (Request::Done, _) => return Verdict::Dropped,
-            (Request::OwnList { generation }, _) => {
+            (Request::OwnList(generation), _) => {
                 self.take_own_page(message, *generation, step);
                 return Verdict::Dropped;
             }
-            (Request::List { revision, .. }, None) => return self.without_tools(message, revision),
+            (Request::List(asked), None) => return self.without_tools(message, &asked.revision),
             (_, Some(result)) => result.get(),
             (_, None) => return Verdict::Passes,
         };
         let log = &mut step.log;
-        if let Request::List {
-            generation,
-            is_first_page,
-            meta,
-            ..
-        } = &mut request
-            && let Some(meta) = meta.take()
-            && self.needs_whole_list(result, *generation, *is_first_page, log)
-        {
-            self.expect(id, request);
-            self.listing(meta, step).pages.push(text.to_owned());
-            return Verdict::Dropped;
-        }
         let new = match request {
-            Request::List {
-                generation,
-                is_first_page,
-                revision,
-                ..
-            } => {
-                let page = pages::mend_page;
-                let mended = self.kit.adapts().then(|| page(result, &revision)).flatten();
-                let mended = self.log_page(mended, log);
+            Request::List(mut asked) => {
+                if let Some(meta) = asked.meta.take()
+                    && self.needs_whole_list(result, &asked, log)
+                {
+                    self.expect(id, Request::List(asked));
+                    self.listing(meta, step).pages.push(text.to_owned());
+                    return Verdict::Dropped;
+                }
+                let mend = || pages::mend_page(result, &asked.revision);
+                let mended = self.log_page(self.kit.adapts().then(mend).flatten(), log);
                 let page = mended.as_deref().unwrap_or(result);
-                self.convert_page(page, generation, is_first_page, log)
-                    .or(mended)
+                self.convert_page(page, &asked, log).or(mended)
             }
-            Request::Page { revision } => self.log_page(pages::mend_page(result, &revision), log),
+            Request::Page(revision) => self.log_page(pages::mend_page(result, &revision), log),
             Request::Call(call) => self.mend_result(&call, result, log),
             Request::TaskState => self.mend_task(result, log),
             Request::Initialize => {
@@ -174,26 +191,22 @@ impl Engine {
                 self.log_page(pages::mend_handshake(result, REVISIONS[1]), log)
             }
             Request::Discover => self.log_page(pages::mend_handshake(result, REVISIONS[0]), log),
-            Request::OwnList { .. } | Request::Other | Request::Done => None,
+            Request::OwnList(_) | Request::Other | Request::Done => None,
         };
         Verdict::replacing(text, result, new)
     }
 
-    /// Whether `page` is a part of a list, and has a tool that a name in `hide` may misspell.
+    /// Whether `result` is a part of a list, and has a tool that a name in `hide` may misspell.
     fn needs_whole_list(
         &mut self,
-        page: &str,
-        generation: u64,
-        is_first_page: bool,
+        result: &str,
+        asked: &ListRequest,
         log: &mut Vec<String>,
     ) -> bool {
-        let [list, cursor] = json::named_members(page, ["tools", "nextCursor"]);
-        if is_first_page && is_last(cursor) {
-            return false;
-        }
-        let tools = list.and_then(json::items).unwrap_or_default();
-        let entries = self.learn(&tools, generation, log);
-        entries.iter().flatten().any(|entry| {
+        let page = self.learn(result, asked.generation, log);
+        let part = page.filter(|page| !asked.is_first_page || page.cursor.is_some());
+        let tools = part.into_iter().flat_map(|page| page.tools);
+        tools.filter_map(|(_, entry)| entry).any(|entry| {
             let advertised = self.kit.advertised(&entry.true_name);
             self.catalog.may_be_suspect([&advertised, &entry.true_name])
         })
@@ -204,10 +217,8 @@ impl Engine {
         for finding in findings {
             self.has_added_capability |= finding.pointer.starts_with("/capabilities");
             let (field, rule) = (&finding.pointer, finding.rule.name);
-            self.kit.warn(
-                log,
-                format!("`{field}` in a result of the server's was put right [{rule}]"),
-            );
+            let line = format!("`{field}` in a result of the server's was put right [{rule}]");
+            self.kit.warn(log, line);
         }
         Some(text)
     }
@@ -230,20 +241,21 @@ impl Engine {
     fn convert_page(
         &mut self,
         result: &str,
-        generation: u64,
-        is_first_page: bool,
+        asked: &ListRequest,
         log: &mut Vec<String>,
     ) -> Option<String> {
-        let [list, cursor] = json::named_members(result, ["tools", "nextCursor"]);
-        let (list, tools) = (list?, json::items(list?)?);
-        let entries = self.learn(&tools, generation, log);
-        if is_last(cursor) {
-            self.catalog
-                .conclude(&self.kit, is_first_page.then_some(generation), log);
+        let Page {
+            list,
+            tools,
+            cursor,
+        } = self.learn(result, asked.generation, log)?;
+        if cursor.is_none() {
+            let whole = asked.is_first_page.then_some(asked.generation);
+            self.catalog.conclude(&self.kit, whole, log);
             self.kit.say_if_needless(log);
         }
         let (mut kept, mut edits) = (Vec::new(), Vec::new());
-        for (text, entry) in tools.iter().zip(entries) {
+        for (text, entry) in &tools {
             if let Some(entry) = entry
                 && let Fate::Listed(_, new) = &entry.fate
                 && self.catalog.suspicion(&entry.true_name).is_none()
@@ -252,22 +264,21 @@ impl Engine {
                 edits.extend(new.clone().map(|new| (*text, new)));
             }
         }
-        if kept.len() == tools.len() && edits.is_empty() {
-            return None;
-        }
-        let new = json::edit_list(list, tools.len(), &kept, edits);
+        let new = json::edit_list(list, tools.len(), &kept, edits)?;
         Some(json::splice(result, [(list, new)]))
     }
 
-    /// Adds the `tools` of a page to the catalog. One that loses its name to an earlier one has no entry.
-    pub(super) fn learn(
+    /// Reads the `result` of a `tools/list`, and adds its tools to the catalog.
+    pub(super) fn learn<'a>(
         &mut self,
-        tools: &[&str],
+        result: &'a str,
         generation: u64,
         log: &mut Vec<String>,
-    ) -> Vec<Option<Arc<Entry>>> {
+    ) -> Option<Page<'a>> {
+        let [list, cursor] = json::named_members(result, ["tools", "nextCursor"]);
+        let (list, texts) = (list?, json::items(list?)?);
         let mut taken = HashSet::new();
-        let learn = |text: &&str| {
+        let mut learn = |text| {
             let entry = self.kit.entry(text, log);
             if let Fate::Listed(tool, _) = &entry.fate
                 && let Some(reason) = self.kit.name_clash(tool, &mut taken)
@@ -283,7 +294,13 @@ impl Engine {
             }
             Some(entry)
         };
-        tools.iter().map(learn).collect()
+        let tools = texts.into_iter().map(|text| (text, learn(text))).collect();
+        let cursor = cursor.filter(|cursor| *cursor != "null");
+        Some(Page {
+            list,
+            tools,
+            cursor,
+        })
     }
 
     /// Logs a line that is no message. Text without a line end may stand before a reply, which then goes on.

@@ -254,3 +254,29 @@ fn a_page_waits_until_the_whole_list_tells_whether_its_tool_is_a_suspect() {
         assert!(!engine.awaits_replies());
     }
 }
+
+#[test]
+fn only_a_result_that_is_no_concern_of_the_engine_passes_unread() {
+    let layouts = [
+        r#"{"jsonrpc":"2.0","id":1,"result":{"id":2}}"#,
+        "{\"result\":{\"a\":0,\"id\":2},\"jsonrpc\":\"2.0\",\"id\":1}\r\n",
+    ];
+    let others = [
+        r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#,
+        r#"{"method":"ping","jsonrpc":"2.0","id":1}"#,
+        r#"{"result":{"a":0,"id":1},"jsonrpc":"2.0","id":2}"#,
+        r#"{"result":0,"id":2,"more":{"a":0,"id":1}}"#,
+    ];
+    for line in layouts.map(str::as_bytes) {
+        let mut plain = engine(Options::default());
+        assert!(plain.from_client(&call(1, "a", json!({}))).passes);
+        for other in others {
+            assert_eq!(plain.pass_unread(other.as_bytes()), None, "{other}");
+        }
+        assert!(plain.pass_unread(line).unwrap().passes);
+        assert!(!plain.awaits_replies());
+
+        let _ = plain.from_client(&request(1, "tools/list", json!({})));
+        assert_eq!(plain.pass_unread(line), None);
+    }
+}

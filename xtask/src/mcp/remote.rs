@@ -11,42 +11,38 @@ use ureq::http::{HeaderMap, HeaderName, HeaderValue, Uri};
 const HTTP: (&str, u16) = ("http", 80);
 const HTTPS: (&str, u16) = ("https", 443);
 
-pub(super) struct Endpoint {
+/// An HTTP server, with the user's headers.
+pub(crate) struct Remote {
     /// Without a user and password, which become a header.
     pub(super) url: Uri,
-    /// The user's own.
     pub(super) headers: HeaderMap,
+    pub(super) secrets: Secrets,
 }
 
-/// Splits the value of `--header`.
-pub(crate) fn split_header(header: &str) -> Result<(String, String), Error> {
-    match header
-        .split_once(':')
-        .map(|(name, value)| (name.trim(), value.trim()))
-    {
-        Some((name, value)) if !value.is_empty() && HeaderName::try_from(name).is_ok() => {
-            Ok((name.to_owned(), value.to_owned()))
-        }
-        _ => Err(Error::new(
-            r#"`--header` takes a name and a value as one quoted word: --header "Authorization: Bearer $TOKEN""#,
-        )),
-    }
+/// Splits the values of `--header`.
+pub(crate) fn split_headers(headers: &[String]) -> Result<Vec<(String, String)>, Error> {
+    const FORM: &str = r#"`--header` takes a name and a value as one quoted word: --header "Authorization: Bearer $TOKEN""#;
+    let split = |header: &String| {
+        let (name, value) = header.split_once(':')?;
+        let (name, value) = (name.trim(), value.trim());
+        let is_valid = !value.is_empty() && HeaderName::try_from(name).is_ok();
+        is_valid.then(|| (name.to_owned(), value.to_owned()))
+    };
+    let pairs: Option<_> = headers.iter().map(split).collect();
+    pairs.ok_or_else(|| Error::new(FORM))
 }
 
-impl Endpoint {
-    pub(super) fn new(
-        url: &str,
-        given: &[(String, String)],
-        secrets: &mut Secrets,
-    ) -> Result<Self, Error> {
-        let url = variables::fill(url.trim(), secrets)?;
+impl Remote {
+    pub(crate) fn new(url: &str, given: &[(String, String)]) -> Result<Self, Error> {
+        let mut secrets = Secrets::of_environment();
+        let url = variables::fill(url.trim(), &mut secrets)?;
         secrets.add_url(&url);
         let (url, user) = parse(&url).ok_or_else(|| {
             Error::new("the URL is not valid; write it as `http://HOST[:PORT]/PATH` or `https://...`, and percent-encode special characters")
         })?;
         let mut headers = HeaderMap::new();
         for (name, value) in given {
-            let value = variables::fill(value, secrets)?;
+            let value = variables::fill(value, &mut secrets)?;
             // A token that is read from a file often ends in a line feed.
             let value = value.trim();
             secrets.add_header(name, value);
@@ -71,21 +67,26 @@ impl Endpoint {
                 headers.entry(AUTHORIZATION).or_insert(value);
             }
         }
-        Ok(Self { url, headers })
+        Ok(Self {
+            url,
+            headers,
+            secrets,
+        })
+    }
+
+    /// The URL, without secrets.
+    pub(crate) fn name(&self) -> String {
+        let url = display(&self.url);
+        self.secrets.distinctive.apply(&url).into_owned()
     }
 }
 
 /// Whether `url` may see a secret that belongs to `owner`: it has the same origin, or is that origin's HTTPS form.
 pub(super) fn trusts(owner: &Uri, url: &Uri) -> bool {
-    /// A scheme and a port.
-    fn origin(url: &Uri) -> (&str, u16) {
-        let (scheme, usual_port) = if url.scheme_str() == Some(HTTPS.0) {
-            HTTPS
-        } else {
-            HTTP
-        };
-        (scheme, url.port_u16().unwrap_or(usual_port))
-    }
+    let origin = |url: &Uri| match url.scheme_str() {
+        Some("https") => (HTTPS.0, url.port_u16().unwrap_or(HTTPS.1)),
+        _ => (HTTP.0, url.port_u16().unwrap_or(HTTP.1)),
+    };
     let host = |url: &Uri| url.host().map(str::to_ascii_lowercase);
     let (from, to) = (origin(owner), origin(url));
     host(owner) == host(url) && (from == to || (from, to) == (HTTP, HTTPS))
@@ -148,8 +149,8 @@ mod tests {
     #[test]
     fn headers_stay_with_their_origin() {
         let trusts = |from: &str, to: &str| {
-            let endpoint = Endpoint::new(from, &[], &mut Secrets::default()).unwrap();
-            trusts(&endpoint.url, &resolve(&endpoint.url, to).unwrap())
+            let (url, _) = parse(from).unwrap();
+            trusts(&url, &resolve(&url, to).unwrap())
         };
         assert!(trusts("http://a.test/x/mcp", "other?next=http://b.test"));
         assert!(trusts("http://a.test/mcp", "https://A.test:443/mcp"));
