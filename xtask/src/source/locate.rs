@@ -4,16 +4,17 @@ use super::saved::SCHEMA_KEYS;
 use crate::input::text;
 use crate::report::Location;
 use crate::{limits, snapshot};
-use serde_json::value::RawValue;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use tooldef_core::json;
 use tooldef_core::schema::pointer;
 
 /// Where the tools of a list are written down. The files are read again only when a place is asked for.
 #[derive(Debug, Default)]
 pub(crate) struct Origin {
-    files: Vec<PathBuf>,
+    /// Saved lists, or files of one tool each.
+    pub(super) files: Vec<PathBuf>,
     snapshot: Option<PathBuf>,
     tools: OnceLock<HashMap<String, (PathBuf, LineTree)>>,
 }
@@ -28,24 +29,12 @@ struct LineTree {
 }
 
 impl Origin {
-    /// Saved lists, or files of one tool each.
-    pub(super) fn files(files: impl IntoIterator<Item = PathBuf>) -> Self {
-        Self {
-            files: files.into_iter().collect(),
-            ..Self::default()
-        }
-    }
-
     /// A snapshot folder, which need not exist.
     pub(crate) fn snapshot(folder: &Path) -> Self {
         Self {
             snapshot: Some(folder.to_owned()),
             ..Self::default()
         }
-    }
-
-    pub(super) fn into_files(self) -> Vec<PathBuf> {
-        self.files
     }
 
     pub(crate) fn is_unknown(&self) -> bool {
@@ -115,35 +104,31 @@ impl LineTree {
     fn of_file(path: &Path) -> Option<Self> {
         let text = text::read_file(path, limits::LIST_BYTES).ok()?;
         let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-        let line_of = |value: &RawValue| {
-            let offset = value.get().as_ptr().addr() - text.as_ptr().addr();
+        let line_of = |value: &str| {
+            let offset = value.as_ptr().addr() - text.as_ptr().addr();
             line_ends.partition_point(|end| *end < offset) + 1
         };
-        Some(Self::new(
-            serde_json::from_str(&text).ok()?,
-            &line_of,
-            limits::NESTING,
-        ))
+        Some(Self::new(text.trim_start(), &line_of, limits::NESTING))
     }
 
-    fn new(value: &RawValue, line_of: &impl Fn(&RawValue) -> usize, levels: usize) -> Self {
-        let members: BTreeMap<String, &RawValue> = match value.get().as_bytes().first() {
-            Some(b'{') if levels > 0 => serde_json::from_str(value.get()).unwrap_or_default(),
-            Some(b'[') if levels > 0 => {
-                let members: Vec<&RawValue> = serde_json::from_str(value.get()).unwrap_or_default();
-                (0..).map(|at: usize| at.to_string()).zip(members).collect()
-            }
-            _ => BTreeMap::new(),
+    fn new(text: &str, line_of: &impl Fn(&str) -> usize, levels: usize) -> Self {
+        let places = (0_usize..).map(|at| at.to_string());
+        let members = match text.as_bytes().first() {
+            Some(b'{') if levels > 0 => json::members(text),
+            Some(b'[') if levels > 0 => json::items(text).map(|it| places.zip(it).collect()),
+            _ => None,
         };
+        let (mut name, mut inner) = (None, BTreeMap::new());
+        for (key, member) in members.unwrap_or_default() {
+            if key == "name" {
+                name = serde_json::from_str(member).ok();
+            }
+            inner.insert(key, Self::new(member, line_of, levels - 1));
+        }
         Self {
-            line: line_of(value),
-            name: members
-                .get("name")
-                .and_then(|name| serde_json::from_str(name.get()).ok()),
-            members: members
-                .into_iter()
-                .map(|(key, member)| (key, Self::new(member, line_of, levels - 1)))
-                .collect(),
+            line: line_of(text),
+            name,
+            members: inner,
         }
     }
 }

@@ -33,6 +33,8 @@ pub(crate) struct ToolList {
     pub(crate) stateless: Option<Listing>,
     /// Whether it was saved with a `nextCursor`, so that the server has more tools than these.
     pub(crate) is_partial: bool,
+    /// Whether it was saved as one tool, with no list around it.
+    pub(crate) is_one_tool: bool,
 }
 
 /// In how many of the protocol's eras a live server is asked for its tools.

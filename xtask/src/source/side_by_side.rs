@@ -2,11 +2,12 @@
 
 use super::{Readings, ToolList};
 use crate::error::Error;
+use crate::mcp::lock;
 use crate::output::{self, count, paint, safe, style};
 use crate::settings::Server;
+use std::collections::BTreeMap;
 use std::io::IsTerminal;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::Mutex;
 
 /// The servers that run at one time. More would slow each other towards their timeouts.
 const AT_ONCE: usize = 16;
@@ -16,37 +17,30 @@ pub(super) fn read(
     servers: &[&Server],
     read_one: impl Fn(&Server) -> Result<ToolList, Error> + Sync,
 ) -> Readings {
-    let next = AtomicUsize::new(0);
-    let mut outcomes: Vec<_> = servers.iter().map(|_| None).collect();
-    progress(&format!("starting {}", count(servers.len(), "server")));
-    std::thread::scope(|scope| {
-        let (sender, receiver) = mpsc::channel();
-        for _ in 0..servers.len().min(AT_ONCE) {
-            let (sender, next, read_one) = (sender.clone(), &next, &read_one);
-            scope.spawn(move || {
-                loop {
-                    let index = next.fetch_add(1, Ordering::Relaxed);
-                    let Some(server) = servers.get(index) else {
-                        break;
-                    };
-                    let _ = sender.send((index, read_one(server)));
-                }
-            });
-        }
-        drop(sender);
-        for (done, (index, outcome)) in (1..).zip(receiver) {
+    let (total, waiting) = (servers.len(), Mutex::new(servers.iter().enumerate()));
+    let outcomes = Mutex::new(BTreeMap::new());
+    let next = || lock(&waiting).next();
+    let work = || {
+        while let Some((index, server)) = next() {
+            let (name, outcome) = (&server.name, read_one(server));
             let result = match &outcome {
                 Ok(list) => count(list.tools.len(), "tool"),
                 Err(_) => "failed".to_owned(),
             };
-            let (total, name) = (servers.len(), &servers[index].name);
-            progress(&format!("[{done}/{total}] {name}: {result}"));
-            outcomes[index] = Some(outcome);
+            let mut outcomes = lock(&outcomes);
+            outcomes.insert(index, (name.clone(), outcome));
+            progress(&format!("[{}/{total}] {name}: {result}", outcomes.len()));
+        }
+    };
+    progress(&format!("starting {}", count(total, "server")));
+    std::thread::scope(|scope| {
+        for _ in 0..total.min(AT_ONCE) {
+            scope.spawn(work);
         }
     });
     let mut readings = Readings::default();
-    for (server, outcome) in servers.iter().zip(outcomes.into_iter().flatten()) {
-        readings.add(server.name.clone(), outcome);
+    for (name, outcome) in std::mem::take(&mut *lock(&outcomes)).into_values() {
+        readings.add(name, outcome);
     }
     readings
 }

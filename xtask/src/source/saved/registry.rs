@@ -9,9 +9,7 @@ pub(super) fn entry(document: &Value) -> Option<&Value> {
         let has_ways = entry["packages"].is_array() || entry["remotes"].is_array();
         let has_tools = entry.get("tools").is_some() || entry.get("inputSchema").is_some();
         // A registry's names have a namespace, as in `io.github.owner/server`.
-        let is_namespaced = entry["name"]
-            .as_str()
-            .is_some_and(|name| name.contains('/'));
+        let is_namespaced = entry["name"].as_str().unwrap_or_default().contains('/');
         schema.ends_with("/server.schema.json") || has_ways && is_namespaced && !has_tools
     })
 }
@@ -27,10 +25,7 @@ pub(super) fn source_words(entry: &Value) -> Vec<String> {
 
 fn package_words(package: &Value) -> Option<Vec<String>> {
     let name = package["identifier"].as_str()?;
-    if package["transport"]["type"]
-        .as_str()
-        .is_some_and(|kind| kind != "stdio")
-    {
+    if package["transport"]["type"].as_str().unwrap_or("stdio") != "stdio" {
         return None;
     }
     let pinned = match package["version"].as_str() {
@@ -55,12 +50,9 @@ fn package_words(package: &Value) -> Option<Vec<String>> {
     for argument in items(&package["packageArguments"]) {
         let value = argument["value"].as_str().or(argument["default"].as_str());
         if value.is_some() || argument["isRequired"] == true {
-            words.extend(
-                argument["name"]
-                    .as_str()
-                    .filter(|_| argument["type"] == "named")
-                    .map(str::to_owned),
-            );
+            if argument["type"] == "named" {
+                words.extend(argument["name"].as_str().map(str::to_owned));
+            }
             words.push(value.unwrap_or("VALUE").to_owned());
         }
     }
@@ -69,23 +61,14 @@ fn package_words(package: &Value) -> Option<Vec<String>> {
 
 fn remote_words(remote: &Value) -> Option<Vec<String>> {
     let url = remote["url"].as_str()?;
-    let mut words = match remote["type"].as_str() {
-        Some("sse") => owned(&[
-            "--",
-            "npx",
-            "-y",
-            "mcp-remote",
-            url,
-            "--transport",
-            "sse-only",
-        ]),
-        _ => owned(&["--url", url]),
-    };
+    let mut words = owned(&["--url", url]);
+    if remote["type"] == "sse" {
+        words = owned(&["--", "npx", "-y", "mcp-remote", url]);
+        words.extend(owned(&["--transport", "sse-only"]));
+    }
     for header in items(&remote["headers"]).filter(|header| header["isRequired"] == true) {
-        words.extend([
-            "--header".to_owned(),
-            format!("{}: ...", header["name"].as_str()?),
-        ]);
+        let name = header["name"].as_str()?;
+        words.extend(["--header".to_owned(), format!("{name}: ...")]);
     }
     Some(words)
 }
