@@ -1,22 +1,24 @@
 //! One difference between two tool lists, and its verdict.
 
-use super::words;
+use super::words::{self, Versions};
 use serde::Serialize;
 use serde_json::Value;
+use tooldef_core::schema::{Side, pointer};
 
 pub(super) const TOOL_REMOVED: &str = "the tool was removed";
 
 /// What a change does to the callers of the old tool, the least grave first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Verdict {
+    #[default]
     Compatible,
     Unknown,
     Breaking,
 }
 
 /// One difference between two tool lists.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Change {
     pub(crate) tool: String,
     /// Inside the new tool object or, for what is gone, inside the old one.
@@ -62,41 +64,23 @@ pub(super) struct ChangeSubject {
 
 impl Change {
     /// A change that has no witness, and whose tool is not yet named.
-    pub(super) fn new(
-        pointer: impl Into<String>,
-        verdict: Verdict,
-        message: impl Into<String>,
-    ) -> Self {
-        let message = message.into();
+    pub(super) fn new(pointer: &str, verdict: Verdict, message: &str) -> Self {
         Self {
-            tool: String::new(),
-            pointer: pointer.into(),
+            pointer: pointer.to_owned(),
             verdict,
-            review: false,
-            gist: message.clone(),
-            message,
-            witness: None,
-            rule: None,
-            old: None,
-            new: None,
-            accepted: None,
-            subject: None,
-            untold: None,
+            message: message.to_owned(),
+            gist: message.to_owned(),
+            ..Self::default()
         }
     }
 
     /// A change to the member `name`, which only describes. Its message starts with `lead`.
-    pub(super) fn of_annotation(
-        pointer: impl Into<String>,
-        lead: &str,
-        name: &str,
-        values: [Option<&Value>; 2],
-    ) -> Self {
+    pub(super) fn of_annotation(at: &str, lead: &str, name: &str, values: Versions<'_>) -> Self {
         let message = format!("{lead}{}", words::changed(name, values));
-        let mut change = Self::new(pointer, Verdict::Compatible, message);
+        let mut change = Self::new(at, Verdict::Compatible, &message);
         [change.old, change.new] = values.map(Option::<&Value>::cloned);
         change.untold =
-            words::is_abridged(&change.message).then(|| words::hash(values.into_iter().flatten()));
+            words::is_abridged(&message).then(|| words::hash(values.into_iter().flatten()));
         // A default of null says no more than a missing one.
         let has_value = values.into_iter().flatten().any(|value| !value.is_null());
         change.review = matches!(name, "description" | "default") && has_value;
@@ -105,6 +89,21 @@ impl Change {
             change.gist = format!("{lead}`{name}` was removed");
         }
         change
+    }
+
+    /// [`Self::of_annotation`] for each innermost member that differs, where both `values` are objects.
+    pub(super) fn of_members(at: &str, lead: &str, name: &str, values: Versions<'_>) -> Vec<Self> {
+        match values {
+            [Some(old @ Value::Object(_)), Some(new @ Value::Object(_))] => {
+                let inner = |name| {
+                    let values = [old.get(name), new.get(name)];
+                    Self::of_members(&pointer::join(at, name), lead, name, values)
+                };
+                words::names(old, new).flat_map(inner).collect()
+            }
+            _ if words::are_same(values) => Vec::new(),
+            _ => vec![Self::of_annotation(at, lead, name, values)],
+        }
     }
 
     /// The same change, to the `default` of an argument that callers leave out. It breaks them if it takes back what
@@ -116,10 +115,20 @@ impl Change {
         self
     }
 
-    /// Puts `subject` in front of the message.
-    pub(super) fn about(mut self, subject: ChangeSubject) -> Self {
-        self.message = format!("{} `{}`{}", subject.noun, subject.path, self.message);
-        self.subject = Some(subject);
+    /// Puts the name of the place at `path` in front of the message.
+    pub(super) fn about(mut self, side: Side, path: &str) -> Self {
+        if path.is_empty() {
+            self.message.insert_str(0, words::whole(side));
+            self.gist.insert_str(0, words::whole(side));
+            return self;
+        }
+        let noun = match side {
+            Side::Input => "argument",
+            Side::Output => "field",
+        };
+        self.message = format!("{noun} `{path}`{}", self.message);
+        let path = path.to_owned();
+        self.subject = Some(ChangeSubject { noun, path });
         self
     }
 

@@ -20,7 +20,6 @@ use change::TOOL_REMOVED;
 use serde_json::Value;
 use std::collections::{HashMap, VecDeque};
 use tooldef_core::rules::Client;
-use usable::Obstacles;
 
 /// Whether no change breaks, or may break, a caller, but for those that are accepted.
 pub(crate) fn all_compatible(changes: &[Change]) -> bool {
@@ -57,36 +56,27 @@ fn compare_lists(old: &[Value], new: &[Value], clients: &[Client]) -> Vec<Change
         .map(|(tool, _)| (without_name(tool), name(tool)))
         .collect();
     let mut changes = Vec::new();
-    let mut record = |tool: &Value, found: Vec<Change>| {
-        changes.extend(found.into_iter().map(|change| Change {
-            tool: name(tool).to_owned(),
-            ..change
-        }));
+    let mut record = |tool: &Value, mut change: Change| {
+        change.tool = name(tool).to_owned();
+        changes.push(change);
     };
     for tool in removed.into_iter().map(|index| &old[index]) {
         let message = match added.get(&without_name(tool)) {
-            Some(twin) => format!("{TOOL_REMOVED}, or renamed to `{twin}`"),
-            None => TOOL_REMOVED.to_owned(),
+            Some(twin) => &format!("{TOOL_REMOVED}, or renamed to `{twin}`"),
+            None => TOOL_REMOVED,
         };
-        record(tool, vec![Change::new("", Verdict::Breaking, message)]);
+        record(tool, Change::new("", Verdict::Breaking, message));
     }
-    let new_obstacles = Obstacles::of(new, clients);
-    let hurt = new_obstacles.hurt(clients);
-    let old_obstacles = Obstacles::of(if hurt.is_empty() { &[] } else { old }, &hurt);
+    let losses = usable::losses(old, new, clients);
     for (index, tool) in new.iter().enumerate() {
-        let mut found = Vec::new();
-        if let Some(earlier) = earlier[index] {
-            let could_use = hurt
-                .iter()
-                .copied()
-                .filter(|client| old_obstacles.is_usable(*client, earlier));
-            found.extend(new_obstacles.changes(could_use, index));
-            found.extend(tool::compare(&old[earlier], tool));
-        } else {
-            found.push(Change::new("", Verdict::Compatible, "the tool is new"));
-        }
+        let mut found = match earlier[index] {
+            Some(earlier) => [losses(earlier, index), tool::compare(&old[earlier], tool)].concat(),
+            None => vec![Change::new("", Verdict::Compatible, "the tool is new")],
+        };
         found.sort_by_key(|change| std::cmp::Reverse(change.verdict));
-        record(tool, found);
+        for change in found {
+            record(tool, change);
+        }
     }
     changes
 }

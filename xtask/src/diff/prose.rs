@@ -4,7 +4,7 @@ use similar::{Algorithm, DiffTag, DiffableStr, capture_diff_slices};
 use std::ops::Range;
 
 /// The characters of unchanged text that are shown on each side of an edit.
-const CONTEXT: usize = 16;
+pub(super) const CONTEXT: usize = 16;
 
 /// Edits are joined if at most this many words and spaces lie between them, as a rewritten sentence would otherwise
 /// be cut up at each "the".
@@ -39,10 +39,15 @@ pub(super) fn word_diff(old: &str, new: &str) -> String {
     text + &shortened(&new[shown_up_to..].concat(), CONTEXT, 0)
 }
 
-fn replacements(old: &[&str], new: &[&str]) -> Vec<Replacement> {
+/// How many elements two lists share at their start, and how many of the others at their end.
+pub(super) fn shared_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
     let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let backwards = old[start..].iter().rev().zip(new[start..].iter().rev());
-    let end = backwards.take_while(|(a, b)| a == b).count();
+    (start, backwards.take_while(|(a, b)| a == b).count())
+}
+
+fn replacements(old: &[&str], new: &[&str]) -> Vec<Replacement> {
+    let (start, end) = shared_ends(old, new);
     let whole = Replacement {
         old: start..old.len() - end,
         new: start..new.len() - end,

@@ -1,9 +1,8 @@
 //! Compares two versions of one tool, field by field.
 
 use super::{Change, Verdict, schema, words};
-use serde_json::Value;
-use tooldef_core::schema::Side;
-use tooldef_core::schema::pointer;
+use serde_json::{Value, json};
+use tooldef_core::schema::{Side, pointer};
 
 /// Each hint, the value on which a caller may rely, and what it means to lose that value.
 #[rustfmt::skip]
@@ -22,11 +21,8 @@ pub(super) fn compare(old: &Value, new: &Value) -> Vec<Change> {
         return Vec::new();
     }
     if !(old.is_object() && new.is_object()) {
-        return vec![Change::new(
-            "",
-            Verdict::Unknown,
-            "an entry that is not a tool changed",
-        )];
+        let message = "an entry that is not a tool changed";
+        return vec![Change::new("", Verdict::Unknown, message)];
     }
     let mut changes = Vec::new();
     for field in words::names(old, new) {
@@ -46,7 +42,7 @@ pub(super) fn compare(old: &Value, new: &Value) -> Vec<Change> {
             None => Vec::new(),
         };
         changes.extend(if found.is_empty() {
-            described(&at, field, values)
+            Change::of_members(&at, "", field, values)
         } else {
             found
         });
@@ -55,36 +51,15 @@ pub(super) fn compare(old: &Value, new: &Value) -> Vec<Change> {
 }
 
 fn schemas(side: Side, at: &str, old: &Value, new: &Value) -> Vec<Change> {
-    match (side, old, new) {
-        (_, Value::Null, Value::Null) => Vec::new(),
-        (Side::Output, Value::Null, _) => vec![Change::new(
-            at,
-            Verdict::Compatible,
-            "the output schema is new",
-        )],
-        (Side::Output, _, Value::Null) => vec![Change::new(
-            at,
-            Verdict::Breaking,
-            "the output schema was removed",
-        )],
-        (Side::Input, _, Value::Null) => vec![Change::new(
-            at,
-            Verdict::Breaking,
-            "the input schema was removed",
-        )],
-        (Side::Input, Value::Null, _) => {
-            schema::compare(side, &serde_json::json!({"type": "object"}), new)
-        }
-        _ => schema::compare(side, old, new),
-    }
-}
-
-/// The changes to a field that only describes the tool.
-fn described(at: &str, name: &str, values: [Option<&Value>; 2]) -> Vec<Change> {
-    let differences = words::differences(at, name, values).into_iter();
-    differences
-        .map(|found| Change::of_annotation(found.pointer, "", found.name, found.values))
-        .collect()
+    let (verdict, message) = match (side, old, new) {
+        (_, Value::Null, Value::Null) => return Vec::new(),
+        (Side::Output, Value::Null, _) => (Verdict::Compatible, "the output schema is new"),
+        (Side::Output, _, Value::Null) => (Verdict::Breaking, "the output schema was removed"),
+        (Side::Input, _, Value::Null) => (Verdict::Breaking, "the input schema was removed"),
+        (_, Value::Null, _) => return schema::compare(side, &json!({"type": "object"}), new),
+        _ => return schema::compare(side, old, new),
+    };
+    vec![Change::new(at, verdict, message)]
 }
 
 /// The changes to a member of `annotations` or `execution`, on some of which callers rely.
@@ -112,12 +87,9 @@ fn promise(old: &Value, new: &Value, field: &str, name: &str) -> Vec<Change> {
         }
         _ => None,
     };
-    match harm {
-        Some(harm) => vec![Change::new(
-            at,
-            Verdict::Breaking,
-            format!("{}: {harm}", words::changed(name, values)),
-        )],
-        None => described(&at, name, values),
-    }
+    let Some(harm) = harm else {
+        return Change::of_members(&at, "", name, values);
+    };
+    let message = format!("{}: {harm}", words::changed(name, values));
+    vec![Change::new(&at, Verdict::Breaking, &message)]
 }

@@ -1,22 +1,30 @@
 //! How messages quote values, and say that one changed.
 
-use super::prose;
+use super::prose::{self, CONTEXT};
 use crate::input::json::exact;
 use crate::output::clip;
 use crate::solver::logic::canonical;
 use jsonschema::json::cmp::equal;
 use serde_json::Value;
-use tooldef_core::schema::pointer;
+use tooldef_core::schema::Side;
 use tooldef_core::text::stable_hash;
 
 /// The characters of a value that a message shows.
 const SHOWN: usize = 80;
 
-/// The characters shown on each side of the part of a text that changed.
-const CONTEXT: usize = 16;
-
 /// The members of a list that a message shows.
 const LISTED: usize = 6;
+
+/// A member's value in the old version and in the new, where they have it.
+pub(super) type Versions<'a> = [Option<&'a Value>; 2];
+
+/// What messages call the whole of a schema.
+pub(super) fn whole(side: Side) -> &'static str {
+    match side {
+        Side::Input => "the input",
+        Side::Output => "the output",
+    }
+}
 
 /// `value` as JSON that is the same for a list and for its snapshot, which sorts keys and writes `1.0` as `1`.
 pub(super) fn spelled(value: &Value) -> String {
@@ -62,7 +70,7 @@ pub(super) fn list<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
 }
 
 /// "`maximum` changed from 100 to 50", "`pattern` "^a" was added".
-pub(super) fn changed(name: &str, [old, new]: [Option<&Value>; 2]) -> String {
+pub(super) fn changed(name: &str, [old, new]: Versions<'_>) -> String {
     // A model reads a description, so no word of one is left out.
     let quote = |value: &Value| match name {
         "description" => value.to_string(),
@@ -98,75 +106,26 @@ fn differing_parts(old: &str, new: &str) -> [String; 2] {
     if old.len().max(new.len()) <= SHOWN {
         return texts.map(String::from_iter);
     }
-    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let end = old[start..]
-        .iter()
-        .rev()
-        .zip(new[start..].iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let (start, end) = prose::shared_ends(old, new);
     let (start, end) = (start.saturating_sub(CONTEXT), end.saturating_sub(CONTEXT));
     let mark = |cut: usize| if cut > 0 { "..." } else { "" };
     texts.map(|text| {
-        format!(
-            "{}{}{}",
-            mark(start),
-            String::from_iter(&text[start..text.len() - end]),
-            mark(end)
-        )
+        let part = String::from_iter(&text[start..text.len() - end]);
+        format!("{}{part}{}", mark(start), mark(end))
     })
 }
 
 /// Whether both are missing or equal. A snapshot writes `1.0` as `1`, so that is no difference.
-pub(super) fn are_same(values: [Option<&Value>; 2]) -> bool {
+pub(super) fn are_same(values: Versions<'_>) -> bool {
     match values {
         [Some(old), Some(new)] => equal(old, new),
         [old, new] => old == new,
     }
 }
 
-/// A member that differs between two documents.
-pub(super) struct Difference<'a> {
-    pub(super) pointer: String,
-    pub(super) name: &'a str,
-    pub(super) values: [Option<&'a Value>; 2],
-}
-
-/// The innermost members of objects that differ between two values of the member `name`, which is at `at`.
-pub(super) fn differences<'a>(
-    at: &str,
-    name: &'a str,
-    values: [Option<&'a Value>; 2],
-) -> Vec<Difference<'a>> {
-    match values {
-        [Some(old @ Value::Object(_)), Some(new @ Value::Object(_))] => {
-            let inner = |name| {
-                differences(
-                    &pointer::join(at, name),
-                    name,
-                    [old.get(name), new.get(name)],
-                )
-            };
-            names(old, new).flat_map(inner).collect()
-        }
-        _ if are_same(values) => Vec::new(),
-        _ => vec![Difference {
-            pointer: at.to_owned(),
-            name,
-            values,
-        }],
-    }
-}
-
 /// The names in `new`, and then those only in `old`.
 pub(super) fn names<'a>(old: &'a Value, new: &'a Value) -> impl Iterator<Item = &'a str> {
-    let keys = |value: &'a Value| {
-        value
-            .as_object()
-            .into_iter()
-            .flat_map(|members| members.keys())
-    };
-    keys(new)
-        .chain(keys(old).filter(|name| new.get(name).is_none()))
-        .map(String::as_str)
+    let members = |value: &'a Value| value.as_object().into_iter().flatten();
+    let gone = members(old).filter(|(name, _)| new.get(name).is_none());
+    members(new).chain(gone).map(|(name, _)| name.as_str())
 }

@@ -2,8 +2,9 @@
 
 use crate::solver::logic::{CompiledDocument, Form, Term, Terms, ValueKind};
 use serde_json::Value;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+use std::slice;
 use tooldef_core::convert::is_portable_tuple;
 use tooldef_core::schema::pointer;
 
@@ -18,25 +19,22 @@ pub(crate) struct SchemaAt<'a> {
 }
 
 impl<'a> SchemaAt<'a> {
+    pub(crate) fn new(schema: &'a Value, pointer: &str) -> Self {
+        let pointer = pointer.into();
+        Self { schema, pointer }
+    }
+
     /// The schema `schema`, which is `tokens` below this one.
     pub(crate) fn child(&self, tokens: &[&str], schema: &'a Value) -> Self {
         let mut at = self.pointer.to_string();
-        for token in tokens {
-            pointer::push(&mut at, token);
-        }
-        Self {
-            schema,
-            pointer: at.into(),
-        }
+        pointer::extend(&mut at, tokens);
+        Self::new(schema, &at)
     }
 
     /// Where the `$ref` of this schema leads.
     pub(crate) fn target(&self, document: &CompiledDocument<'a>) -> Option<Self> {
         let target = document.target(self.schema)?;
-        Some(Self {
-            schema: target.schema,
-            pointer: target.pointer.as_str().into(),
-        })
+        Some(Self::new(target.schema, &target.pointer))
     }
 
     /// The schema under `keyword`, if the dialect reads it.
@@ -57,7 +55,7 @@ impl<'a> SchemaAt<'a> {
 }
 
 /// What applies at a place once one branch of each `anyOf` and `oneOf` there is chosen.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct SchemaVariant<'a> {
     /// The schemas that all apply, outermost first.
     pub(crate) parts: Vec<SchemaAt<'a>>,
@@ -69,6 +67,7 @@ pub(crate) struct SchemaVariant<'a> {
 }
 
 /// One place in a value, such as an argument, as one version of the schema describes it.
+#[derive(Default)]
 pub(crate) struct PlaceView<'a> {
     /// What applies in every variant.
     pub(crate) whole: SchemaVariant<'a>,
@@ -86,24 +85,10 @@ impl<'a> PlaceView<'a> {
         nodes: &[SchemaAt<'a>],
         otherwise: &Rc<str>,
     ) -> Self {
-        let pointer = nodes
-            .first()
-            .map_or(otherwise, |node| &node.pointer)
-            .clone();
-        let anything = SchemaVariant {
-            parts: Vec::new(),
-            settled: Vec::new(),
-            pointer,
-            term: Term::TRUE,
-        };
-        let whole = anything.and(document, terms, nodes);
-        let mut place = Self {
-            whole: whole.clone(),
-            variants: Vec::new(),
-            exclusive: Vec::new(),
-            unions: 0,
-        };
-        place.split(document, terms, whole, 0);
+        let pointer = nodes.first().map_or(otherwise, |node| &node.pointer);
+        let mut place = Self::default();
+        place.whole = place.whole.and(document, terms, nodes, pointer);
+        place.split(document, terms, place.whole.clone(), 0);
         place
     }
 
@@ -126,11 +111,7 @@ impl<'a> PlaceView<'a> {
         self.unions += 1;
         variant.settled.push((part.address(), keyword));
         for branch in part.listed(document, keyword) {
-            let chosen = SchemaVariant {
-                pointer: branch.pointer.clone(),
-                ..variant.clone()
-            }
-            .and(document, terms, &[branch]);
+            let chosen = variant.and(document, terms, slice::from_ref(&branch), &branch.pointer);
             self.split(document, terms, chosen, variant.parts.len());
         }
         if keyword == "oneOf" {
@@ -140,41 +121,62 @@ impl<'a> PlaceView<'a> {
 }
 
 impl<'a> SchemaVariant<'a> {
-    /// This variant with `nodes`, and with all that they bring in by `$ref` and `allOf`.
-    pub(crate) fn and(
-        mut self,
+    /// This variant with `nodes`, which are at `pointer`, and with all that they bring in by `$ref` and `allOf`.
+    fn and(
+        &self,
         document: &mut CompiledDocument<'a>,
         terms: &mut Terms,
         nodes: &[SchemaAt<'a>],
+        pointer: &Rc<str>,
     ) -> Self {
-        let mut seen: HashSet<_> = self.parts.iter().map(SchemaAt::address).collect();
-        let mut all = vec![self.term];
+        let (mut parts, mut all) = (self.parts.clone(), vec![self.term]);
+        let mut seen: HashSet<_> = parts.iter().map(SchemaAt::address).collect();
         let mut pending: Vec<_> = nodes.iter().rev().cloned().collect();
         while let Some(node) = pending.pop() {
             if seen.insert(node.address()) {
                 pending.extend(node.listed(document, "allOf").into_iter().rev());
                 pending.extend(node.target(document));
                 all.push(document.term(terms, node.schema));
-                self.parts.push(node);
+                parts.push(node);
             }
         }
         Self {
+            parts,
+            settled: self.settled.clone(),
+            pointer: pointer.clone(),
             term: terms.all(all),
-            ..self
         }
     }
 
+    /// Each name in a `keyword` such as `properties`, in order, with the schemas that the parts give it.
+    pub(crate) fn named(
+        &self,
+        document: &CompiledDocument<'a>,
+        keyword: &str,
+    ) -> Vec<(&'a str, Vec<SchemaAt<'a>>)> {
+        let (mut named, mut places) = (Vec::new(), HashMap::new());
+        for part in &self.parts {
+            for (name, schema) in document.map(part.schema, keyword) {
+                let place = *places.entry(name).or_insert_with(|| {
+                    named.push((name, Vec::new()));
+                    named.len() - 1
+                });
+                named[place].1.push(part.child(&[keyword, name], schema));
+            }
+        }
+        named
+    }
+
     /// Each part that has `keyword`, with its value.
-    pub(crate) fn with<'v>(
-        &'v self,
-        document: &'v CompiledDocument<'a>,
-        keyword: &'v str,
-    ) -> impl Iterator<Item = (&'v SchemaAt<'a>, &'a Value)> {
-        let parts = self
-            .parts
-            .iter()
-            .filter(move |part| !self.settled.contains(&(part.address(), keyword)));
-        parts.filter_map(move |part| Some((part, document.get(part.schema, keyword)?)))
+    pub(crate) fn with(
+        &self,
+        document: &CompiledDocument<'a>,
+        keyword: &str,
+    ) -> Vec<(&SchemaAt<'a>, &'a Value)> {
+        let is_open = |part: &&SchemaAt<'a>| !self.settled.contains(&(part.address(), keyword));
+        let parts = self.parts.iter().filter(is_open);
+        let found = parts.filter_map(|part| Some((part, document.get(part.schema, keyword)?)));
+        found.collect()
     }
 
     pub(crate) fn admits(&self, terms: &mut Terms, kind: ValueKind) -> bool {
@@ -192,31 +194,23 @@ pub(crate) struct ItemSchemas<'a> {
 
 impl<'a> ItemSchemas<'a> {
     pub(crate) fn new(document: &CompiledDocument<'a>, variant: &SchemaVariant<'a>) -> Self {
-        let has_exact_tail = variant.with(document, "unevaluatedItems").next().is_some();
-        let parts = variant.parts.iter().map(|part| {
-            let (leading, others) = document.item_keywords(part.schema);
+        let has_exact_tail = !variant.with(document, "unevaluatedItems").is_empty();
+        let own =
+            |part: &SchemaAt<'a>| part.listed(document, document.item_keywords(part.schema).0);
+        let mut parts: Vec<_> = variant.parts.iter().map(|part| (own(part), None)).collect();
+        let leading = parts.iter().map(|(own, _)| own.len()).max().unwrap_or(0);
+        for (part, (own, others)) in variant.parts.iter().zip(&mut parts) {
+            let unevaluated = part.under(document, "unevaluatedItems");
             // Beside the exact tail, a portable tuple's `items` is only a looser copy for draft-07 readers.
-            let others = part
-                .under(document, others)
-                .filter(|_| !(has_exact_tail && is_portable_tuple(part.schema)));
-            (
-                part.listed(document, leading),
-                others,
-                part.under(document, "unevaluatedItems"),
-            )
-        });
-        let parts: Vec<_> = parts.collect();
-        let leading = parts.iter().map(|part| part.0.len()).max().unwrap_or(0);
-        let parts = parts.into_iter().map(|(own, others, unevaluated)| {
-            let unevaluated = unevaluated.filter(|_| own.len() == leading);
-            (own, others.or(unevaluated))
-        });
-        let longest = variant
-            .with(document, "maxItems")
-            .filter_map(|(_, size)| size.as_u64())
-            .min();
+            *others = part
+                .under(document, document.item_keywords(part.schema).1)
+                .filter(|_| !(has_exact_tail && is_portable_tuple(part.schema)))
+                .or(unevaluated.filter(|_| own.len() == leading));
+        }
+        let limits = variant.with(document, "maxItems");
+        let longest = limits.iter().filter_map(|(_, size)| size.as_u64()).min();
         Self {
-            parts: parts.collect(),
+            parts,
             leading,
             longest: longest.unwrap_or(u64::MAX),
         }

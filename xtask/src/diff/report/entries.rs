@@ -50,8 +50,8 @@ impl Mark {
 /// One change, or the repeats of one.
 pub(super) struct ReportEntry<'a> {
     pub(super) mark: Mark,
-    /// The changes of each tool. None of the lists is empty.
-    by_tool: Vec<Vec<&'a Change>>,
+    pub(super) first: &'a Change,
+    pub(super) changes: Vec<&'a Change>,
 }
 
 /// The entries of a report, by their marks and then in the order of `changes`. With `verbose`, each change has its own.
@@ -65,14 +65,10 @@ pub(super) fn entries(changes: &[Change], verbose: bool) -> Vec<ReportEntry<'_>>
         if !verbose && (repeats.len() >= FEWEST_UNLIKE || have_one_message(&repeats)) {
             entries.push(ReportEntry::new(repeats));
         } else {
-            entries.extend(
-                repeats
-                    .into_iter()
-                    .map(|change| ReportEntry::new(vec![change])),
-            );
+            entries.extend(repeats.iter().map(|change| ReportEntry::new(vec![change])));
         }
     }
-    entries.sort_by_key(|entry| (entry.mark, std::ptr::from_ref(entry.first())));
+    entries.sort_by_key(|entry| (entry.mark, std::ptr::from_ref(entry.first)));
     entries
 }
 
@@ -86,53 +82,41 @@ impl<'a> ReportEntry<'a> {
     fn new(changes: Vec<&'a Change>) -> Self {
         Self {
             mark: Mark::of(changes[0]),
-            by_tool: group_by(changes, |change| &change.tool),
+            first: changes[0],
+            changes,
         }
     }
 
-    pub(super) fn first(&self) -> &'a Change {
-        self.by_tool[0][0]
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.by_tool.iter().map(Vec::len).sum()
-    }
-
-    pub(super) fn only_tool(&self) -> Option<&'a str> {
-        (self.by_tool.len() == 1).then(|| tool_name(self.first()))
-    }
-
-    /// The tool's name, or "3 tools".
-    pub(super) fn tools(&self) -> String {
-        match self.only_tool() {
-            Some(name) => name.to_owned(),
-            None => count(self.by_tool.len(), "tool"),
+    /// The tool's name, or "3 tools", and whether there is only one.
+    pub(super) fn tools(&self) -> (String, bool) {
+        match group_by(&self.changes, |change| &change.tool).len() {
+            1 => (tool_name(self.first).to_owned(), true),
+            tools => (count(tools, "tool"), false),
         }
     }
 
     pub(super) fn message(&self) -> String {
-        let first = self.first();
+        let (first, repeats) = (self.first, self.changes.len());
         match &first.subject {
-            _ if have_one_message(&self.by_tool.concat()) => first.message.clone(),
-            Some(subject) => format!("each of {}{}", count(self.len(), subject.noun), first.gist),
+            _ if have_one_message(&self.changes) => first.message.clone(),
+            Some(subject) => format!("each of {}{}", count(repeats, subject.noun), first.gist),
             None => first.gist.clone(),
         }
     }
 
     /// The tools and the arguments or fields that [`ReportEntry::tools`] and [`ReportEntry::message`] only count.
-    fn names(&self) -> Option<String> {
-        let names_subjects =
-            self.first().subject.is_some() && !have_one_message(&self.by_tool.concat());
+    fn names(&self, has_one_tool: bool) -> Option<String> {
+        let names_subjects = self.first.subject.is_some() && !have_one_message(&self.changes);
         let mut names = Vec::new();
-        for changes in &self.by_tool {
+        for changes in group_by(&self.changes, |change| &change.tool) {
             let subjects = changes.iter().filter_map(|change| change.subject.as_ref());
             let paths: Vec<_> = subjects.map(|subject| subject.path.clone()).collect();
             let tool = tool_name(changes[0]);
-            match (self.only_tool(), names_subjects) {
-                (Some(_), true) => names = paths,
-                (Some(_), false) => {}
-                (None, true) => names.push(format!("{tool} ({})", paths.join(", "))),
-                (None, false) => names.push(tool.to_owned()),
+            match (has_one_tool, names_subjects) {
+                (true, true) => names = paths,
+                (true, false) => return None,
+                (false, true) => names.push(format!("{tool} ({})", paths.join(", "))),
+                (false, false) => names.push(tool.to_owned()),
             }
         }
         let mut room = match self.mark {
@@ -148,7 +132,6 @@ impl<'a> ReportEntry<'a> {
             room = room.saturating_sub(name.chars().count() + ", ".len());
         }
         match names.len() - shown.len() {
-            _ if names.is_empty() => None,
             0 => Some(shown.join(", ")),
             more => Some(format!("{} and {more} more", shown.join(", "))),
         }
@@ -157,12 +140,8 @@ impl<'a> ReportEntry<'a> {
     /// The place of changes that are not compatible, if they share one. Without `verbose`, a place is left out if the
     /// name of the argument or field leads to it.
     fn pointer(&self, verbose: bool) -> Option<&'a str> {
-        let first = self.first();
-        let is_one_place = self
-            .by_tool
-            .iter()
-            .flatten()
-            .all(|change| change.pointer == first.pointer);
+        let (first, mut changes) = (self.first, self.changes.iter());
+        let is_one_place = changes.all(|change| change.pointer == first.pointer);
         let is_shown =
             first.verdict != Verdict::Compatible && is_one_place && !first.pointer.is_empty();
         let is_evident =
@@ -172,20 +151,18 @@ impl<'a> ReportEntry<'a> {
 
     /// The names, the place, the witness and the reason for accepting, each as the words before a value and that value.
     pub(super) fn details(&self, verbose: bool) -> Vec<(String, String)> {
-        let changes = self.by_tool.concat();
-        let first = self.first();
-        let mut details = Vec::from_iter(self.names().map(|names| (String::new(), names)));
-        details.extend(
-            self.pointer(verbose)
-                .map(|pointer| ("at ".to_owned(), pointer.to_owned())),
-        );
-        let witness = changes
-            .iter()
-            .find_map(|change| Some((change, change.witness.as_ref()?)));
+        let (_, has_one_tool) = self.tools();
+        let mut details = Vec::new();
+        details.extend(self.names(has_one_tool).map(|names| (String::new(), names)));
+        if let Some(pointer) = self.pointer(verbose) {
+            details.push(("at ".to_owned(), pointer.to_owned()));
+        }
+        let mut changes = self.changes.iter();
+        let witness = changes.find_map(|change| Some((change, change.witness.as_ref()?)));
         if let Some((change, witness)) = witness {
-            let of_tool = match self.only_tool() {
-                Some(_) => String::new(),
-                None => format!(" of `{}`", tool_name(change)),
+            let of_tool = match has_one_tool {
+                true => String::new(),
+                false => format!(" of `{}`", tool_name(change)),
             };
             let label = if change.pointer.starts_with("/outputSchema") {
                 format!("a result{of_tool} that was not in the old schema: ")
@@ -194,7 +171,7 @@ impl<'a> ReportEntry<'a> {
             };
             details.push((label, clip(&exact(&witness.to_string()), WITNESS_SHOWN)));
         }
-        if let Some(reason) = &first.accepted {
+        if let Some(reason) = &self.first.accepted {
             details.push(("reason: ".to_owned(), reason.clone()));
         }
         details

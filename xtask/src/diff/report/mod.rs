@@ -49,7 +49,8 @@ pub(crate) fn write<'r>(
     let entries = entries(changes, verbose);
     let has_repeats = entries.len() < changes.len();
     for section in group_by(entries, |entry| entry.mark) {
-        let (mark, total) = (section[0].mark, section.iter().map(ReportEntry::len).sum());
+        let mark = section[0].mark;
+        let total = section.iter().map(|entry| entry.changes.len()).sum();
         let blocks = section.into_iter().map(|entry| block(entry, list, verbose));
         match mark {
             Mark::Breaking | Mark::Unknown | Mark::Accepted => report.extend(blocks),
@@ -69,9 +70,9 @@ fn block<'r>(entry: ReportEntry<'r>, list: &'r ToolList, verbose: bool) -> Block
         Mark::Review => Level::Warning,
         Mark::Accepted | Mark::Compatible => Level::Notice,
     };
-    let tools = match entry.only_tool() {
-        Some(name) => Line::subject(name),
-        None => entry.tools().into(),
+    let tools = match entry.tools() {
+        (name, true) => Line::subject(&name),
+        (count, false) => count.into(),
     };
     let (message, details) = (entry.message(), entry.details(verbose));
     let title = Line::from(" in ").then(tools).text(": ").text(&message);
@@ -83,9 +84,9 @@ fn block<'r>(entry: ReportEntry<'r>, list: &'r ToolList, verbose: bool) -> Block
             message += &format!("\n{label}{value}");
         }
         vec![Occurrence {
-            title: format!("{}: {}", entry.tools(), entry.mark.name()),
+            title: format!("{}: {}", entry.tools().0, entry.mark.name()),
             message,
-            location: list.locate(&entry.first().tool, &entry.first().pointer),
+            location: list.locate(&entry.first.tool, &entry.first.pointer),
         }]
     })
 }

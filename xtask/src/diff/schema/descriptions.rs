@@ -1,7 +1,7 @@
 //! Finds the changed descriptions and defaults that the walk does not reach, such as those under `not` or `then`.
 
-use super::outline::whole;
-use crate::diff::{Change, words};
+use crate::diff::Change;
+use crate::diff::words::{self, whole};
 use serde_json::Value;
 use std::collections::HashSet;
 use tooldef_core::schema::{Side, walk};
@@ -35,7 +35,7 @@ pub(super) fn overlooked(side: Side, old: &Value, new: &Value, shown: &[Change])
         {
             let values = [earlier, node.schema].map(|schema| schema.get(DESCRIPTION));
             let pointer = format!("{}/{DESCRIPTION}", node.pointer);
-            changes.push(Change::of_annotation(pointer, &lead, DESCRIPTION, values));
+            changes.push(Change::of_annotation(&pointer, &lead, DESCRIPTION, values));
         }
     });
     changes
@@ -56,9 +56,8 @@ pub(super) fn conditional_defaults(old: &Value, new: &Value, shown: &[Change]) -
             let values = [node.schema, now].map(|schema| schema.get("default"));
             let pointer = format!("{}/default", node.pointer);
             if !words::are_same(values) && !reported.contains(pointer.as_str()) {
-                changes.push(
-                    Change::of_annotation(pointer, &lead, "default", values).of_default_in_use(),
-                );
+                let change = Change::of_annotation(&pointer, &lead, "default", values);
+                changes.push(change.of_default_in_use());
             }
         }
     });

@@ -1,9 +1,11 @@
 //! Gives each edit its verdict. `compatible` always rests on a proof that no value is harmed.
 
-use super::outline::{EditKind, Outline, SchemaEdit, Scope, placed, whole};
+use super::outline::{EditKind, Outline, SchemaEdit, Scope};
+use super::walk::Walk;
 use super::witness::Validators;
-use crate::diff::{Change, Verdict, words};
-use crate::solver::logic::{CompiledDocument, Doubt, Term};
+use crate::diff::words::{self, whole};
+use crate::diff::{Change, Verdict};
+use crate::solver::logic::{Doubt, Term};
 use crate::solver::solve::{Sample, Solver};
 use serde_json::Value;
 use std::cell::LazyCell;
@@ -45,16 +47,18 @@ impl Judgement {
         }
     }
 
-    fn into_change(self, pointer: &str, message: String) -> Change {
-        let verdict = self.verdict();
+    /// `change`, with this verdict if that is graver than its own.
+    fn passed_on(self, mut change: Change) -> Change {
+        change.verdict = change.verdict.max(self.verdict());
         match self {
-            Self::Harmless => Change::new(pointer, verdict, message),
-            Self::Undecided(doubt) => Change::new(pointer, verdict, format!("{message}; {doubt}")),
-            Self::Harmful(witness) => Change {
-                witness,
-                ..Change::new(pointer, verdict, message)
-            },
+            Self::Harmless => {}
+            Self::Undecided(doubt) => {
+                change.message += &format!("; {doubt}");
+                change.gist.clone_from(&change.message);
+            }
+            Self::Harmful(witness) => change.witness = witness,
         }
+        change
     }
 }
 
@@ -68,24 +72,17 @@ struct EditJudge<'j, 'a> {
     spent_on_witnesses: usize,
 }
 
-/// The changes that `outline` amounts to. `substance` has the schemas without their prose: if those are equal, nothing
-/// needs proving.
-pub(super) fn changes(
-    solver: &mut Solver,
-    documents: &[CompiledDocument<'_>; 2],
-    side: Side,
-    outline: &Outline,
-    substance: &[Value; 2],
-) -> Vec<Change> {
+/// The changes that the edits of `walk` amount to. `substance` has the schemas without their prose: if those are equal,
+/// nothing needs proving.
+pub(super) fn changes(walk: &mut Walk<'_>, substance: &[Value; 2]) -> Vec<Change> {
+    let (side, outline) = (walk.side, &walk.outline);
     let differs_in_substance = substance[0] != substance[1];
     let hash_of_all = LazyCell::new(|| words::hash(substance));
-    let steps_per_search = BASE_STEPS + STEPS_PER_TERM * solver.terms.len();
-    let validators = Validators::new(documents, side);
     let mut judge = EditJudge {
-        solver,
+        steps_per_search: BASE_STEPS + STEPS_PER_TERM * walk.solver.terms.len(),
+        solver: &mut walk.solver,
         outline,
-        validators,
-        steps_per_search,
+        validators: Validators::new(&walk.documents, side),
         spent: 0,
         witnesses: 0,
         spent_on_witnesses: 0,
@@ -96,11 +93,12 @@ pub(super) fn changes(
         Judgement::Harmless
     };
 
-    let (mut changes, mut places, mut gravest) =
-        (Vec::<Change>::new(), HashMap::new(), Verdict::Compatible);
+    let (mut changes, mut places) = (Vec::<Change>::new(), HashMap::new());
+    let mut gravest = Verdict::Compatible;
     for edit in &outline.edits {
         // Variants and references lead to one edit many times, and its gravest verdict counts.
-        let earlier: Option<usize> = places.get(&(&edit.pointer, &edit.predicate)).copied();
+        let (pointer, predicate) = (&edit.change.pointer, &edit.change.message);
+        let earlier: Option<usize> = places.get(&(pointer, predicate)).copied();
         if earlier.is_some_and(|index| changes[index].witness.is_some()) {
             continue;
         }
@@ -116,50 +114,38 @@ pub(super) fn changes(
             }
             (_, judgement) => judgement,
         };
-        let change = match &edit.annotation {
-            Some(change) => change.clone(),
-            None => {
-                // A name that is only listed under `required` has no place of its own.
-                let is_vague =
-                    edit.kind == EditKind::Indirect || edit.pointer.ends_with("/required");
-                let is_untold = is_vague || words::is_abridged(&edit.predicate);
-                Change {
-                    untold: is_untold.then(|| edit.quoted.unwrap_or_else(|| *hash_of_all)),
-                    ..judgement.into_change(&edit.pointer, edit.predicate.clone())
-                }
-            }
-        };
-        let change = placed(change, side, &edit.scope.path);
+        let mut change = judgement.passed_on(edit.change.clone());
+        // A name that is only listed under `required` has no place of its own.
+        let is_vague = edit.kind == EditKind::Indirect || pointer.ends_with("/required");
+        let is_untold = is_vague || words::is_abridged(predicate);
+        change.untold = is_untold.then(|| change.untold.unwrap_or_else(|| *hash_of_all));
+        let change = change.about(side, &edit.scope.path);
         match earlier {
             Some(index) if change.verdict > changes[index].verdict || change.witness.is_some() => {
                 changes[index] = change
             }
             Some(_) => {}
             None => {
-                places.insert((&edit.pointer, &edit.predicate), changes.len());
+                places.insert((pointer, predicate), changes.len());
                 changes.push(change);
             }
         }
     }
 
-    let of_edits = changes.len();
+    let of_whole = |judgement: Judgement, message: &str| Change {
+        untold: Some(*hash_of_all),
+        ..judgement.passed_on(Change::new("", Verdict::Compatible, message))
+    };
     if overall.verdict() > gravest {
         let message = match (side, &overall) {
-            (_, Judgement::Undecided(_)) => format!("{} changed", whole(side)),
-            (Side::Input, _) => "some arguments are no longer in the schema".to_owned(),
-            (Side::Output, _) => {
-                "the output allows results that were not in the old schema".to_owned()
-            }
+            (_, Judgement::Undecided(_)) => &format!("{} changed", whole(side)),
+            (Side::Input, _) => "some arguments are no longer in the schema",
+            (Side::Output, _) => "the output allows results that were not in the old schema",
         };
-        changes.push(overall.into_change("", message));
-    } else if differs_in_substance && !outline.is_complete {
-        changes.push(
-            Judgement::Undecided(Doubt::Limit)
-                .into_change("", format!("{} may have more changes", whole(side))),
-        );
-    }
-    for change in &mut changes[of_edits..] {
-        change.untold = Some(*hash_of_all);
+        changes.push(of_whole(overall, message));
+    } else if differs_in_substance && outline.is_cut_short {
+        let message = format!("{} may have more changes", whole(side));
+        changes.push(of_whole(Judgement::Undecided(Doubt::Limit), &message));
     }
     changes
 }
@@ -196,7 +182,7 @@ impl EditJudge<'_, '_> {
         };
         if self.witnesses >= ASSURED_WITNESSES && self.spent_on_witnesses > WITNESS_STEPS {
             return match local.doubt {
-                None if edit.scope.is_only_way => Judgement::Harmful(None),
+                None if !edit.scope.has_other_way => Judgement::Harmful(None),
                 None | Some(Doubt::Format) => Judgement::Undecided(Doubt::Limit),
                 Some(doubt) => Judgement::Undecided(doubt),
             };
@@ -239,11 +225,8 @@ impl EditJudge<'_, '_> {
             }
             tried += usize::from(onward.is_empty());
             for (parent, step) in onward.into_iter().rev() {
-                pending.push((
-                    parent,
-                    step.some(&mut self.solver.terms, here),
-                    [&passed[..], &[parent.site]].concat(),
-                ));
+                let harm = step.some(&mut self.solver.terms, here);
+                pending.push((parent, harm, [&passed[..], &[parent.site]].concat()));
             }
         }
         doubt.map_or(Judgement::Harmless, Judgement::Undecided)

@@ -4,6 +4,7 @@ use super::shape::ObjectShape;
 use super::{NEW, OLD};
 use crate::diff::words;
 use crate::solver::logic::{Term, ValueKind};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
 use std::rc::Rc;
@@ -12,20 +13,19 @@ use std::rc::Rc;
 const MAX_WEIGHED: usize = 10_000;
 
 /// What tells a variant from its siblings.
+#[derive(Default)]
 pub(super) struct Profile<'a> {
     pub(super) term: Term,
+    /// What its innermost schema says.
+    pub(super) own_term: Term,
     pub(super) tags: BTreeMap<Rc<str>, BTreeSet<String>>,
     pub(super) shape: ObjectShape<'a>,
 }
 
 impl Profile<'_> {
     pub(super) fn clashes_with(&self, other: &Self) -> bool {
-        self.tags.iter().any(|(name, values)| {
-            other
-                .tags
-                .get(name)
-                .is_some_and(|others| values.is_disjoint(others))
-        })
+        let mut tags = self.tags.iter();
+        tags.any(|(name, own)| other.tags.get(name).is_some_and(|set| own.is_disjoint(set)))
     }
 
     /// The share of names that the two have in common, in thousandths. It is 0 if their tags differ.
@@ -42,6 +42,15 @@ impl Profile<'_> {
         }
     }
 
+    /// Whether it may have been merged from `part` and others, or split into them.
+    fn stands_for(&self, part: &Self) -> bool {
+        let is_declared = |name| self.shape.declared.contains_key(name);
+        !part.shape.names.is_empty()
+            && part.shape.names.iter().all(is_declared)
+            && self.shape.required.is_subset(&part.shape.required)
+            && !self.clashes_with(part)
+    }
+
     /// Such as "the variant with `kind` "url"".
     pub(super) fn name(&self, kind: ValueKind) -> String {
         match self.tags.iter().min_by_key(|(_, values)| values.len()) {
@@ -55,6 +64,9 @@ impl Profile<'_> {
     }
 }
 
+/// Those of each version's variants.
+pub(super) type Profiles<'a> = [Vec<Profile<'a>>; 2];
+
 /// Indices of variants: those paired, and each version's others.
 pub(super) struct Matching {
     pub(super) pairs: Vec<[usize; 2]>,
@@ -62,25 +74,19 @@ pub(super) struct Matching {
 }
 
 impl Matching {
-    /// `own_terms` has what each variant's innermost schema says.
-    pub(super) fn new(profiles: &[Vec<Profile<'_>>; 2], own_terms: &[Vec<Term>; 2]) -> Self {
+    pub(super) fn new(profiles: &Profiles<'_>) -> Self {
         let mut matching = Matching {
             pairs: Vec::new(),
             single: profiles.each_ref().map(|all| (0..all.len()).collect()),
         };
-        matching.join_by(|version, index| Some(own_terms[version][index]));
-        matching.join_by(|version, index| {
-            Some(&profiles[version][index].tags).filter(|tags| !tags.is_empty())
+        matching.join_by(profiles, |profile| Some(profile.own_term));
+        matching.join_by(profiles, |profile| {
+            Some(&profile.tags).filter(|tags| !tags.is_empty())
         });
-        if matching.single[OLD].len() * matching.single[NEW].len() <= MAX_WEIGHED {
-            join_alike(&mut matching, profiles);
-        }
-        for (version, other) in [(OLD, NEW), (NEW, OLD)] {
-            if matching.single[version].len() * profiles[other].len() <= MAX_WEIGHED {
-                join_merged(&mut matching, profiles, version, other);
-            }
-        }
-
+        matching.join_alike(profiles);
+        matching.join_merged(profiles, OLD, NEW);
+        matching.join_merged(profiles, NEW, OLD);
+        matching.pairs.sort_unstable();
         matching
     }
 
@@ -91,11 +97,15 @@ impl Matching {
     }
 
     /// Joins the single variants that share a key with no third.
-    fn join_by<K: Eq + Hash>(&mut self, key: impl Fn(usize, usize) -> Option<K>) {
+    fn join_by<'p, 'a, K: Eq + Hash>(
+        &mut self,
+        profiles: &'p Profiles<'a>,
+        key: fn(&'p Profile<'a>) -> Option<K>,
+    ) {
         let mut groups: HashMap<K, [Vec<usize>; 2]> = HashMap::new();
         for version in [OLD, NEW] {
             for index in &self.single[version] {
-                if let Some(key) = key(version, *index) {
+                if let Some(key) = key(&profiles[version][*index]) {
                     groups.entry(key).or_default()[version].push(*index);
                 }
             }
@@ -106,56 +116,36 @@ impl Matching {
             }
         }
     }
-}
 
-/// Joins single variants, the most alike first.
-fn join_alike(matching: &mut Matching, profiles: &[Vec<Profile<'_>>; 2]) {
-    let pairs = matching.single[OLD]
-        .iter()
-        .flat_map(|old| matching.single[NEW].iter().map(|new| [*old, *new]));
-    let mut weighed: Vec<_> = pairs
-        .map(|pair| {
-            (
-                profiles[OLD][pair[OLD]].likeness(&profiles[NEW][pair[NEW]]),
-                pair,
-            )
-        })
-        .collect();
-    weighed.sort_by_key(|(likeness, _)| std::cmp::Reverse(*likeness));
-    for (likeness, [old, new]) in weighed {
-        if likeness > 0
-            && matching.single[OLD].contains(&old)
-            && matching.single[NEW].contains(&new)
-        {
-            matching.join([old, new]);
+    /// Joins single variants, the most alike first.
+    fn join_alike(&mut self, profiles: &Profiles<'_>) {
+        let [olds, news] = &self.single;
+        if olds.len() * news.len() > MAX_WEIGHED {
+            return;
+        }
+        let likeness = |[old, new]: [usize; 2]| profiles[OLD][old].likeness(&profiles[NEW][new]);
+        let with_each = |old: &usize| Vec::from_iter(news.iter().map(|new| [*old, *new]));
+        let mut pairs: Vec<_> = olds.iter().flat_map(with_each).collect();
+        pairs.sort_by_cached_key(|pair| Reverse(likeness(*pair)));
+        for [old, new] in pairs.into_iter().take_while(|pair| likeness(*pair) > 0) {
+            if self.single[OLD].contains(&old) && self.single[NEW].contains(&new) {
+                self.join([old, new]);
+            }
         }
     }
-}
 
-/// Joins each single variant of `version` to a variant of the `other` that stands for several.
-fn join_merged(
-    matching: &mut Matching,
-    profiles: &[Vec<Profile<'_>>; 2],
-    version: usize,
-    other: usize,
-) {
-    for index in matching.single[version].clone() {
-        let Profile { shape, .. } = &profiles[version][index];
-        let takes_it = |merged: &Profile<'_>| {
-            !shape.names.is_empty()
-                && shape
-                    .names
-                    .iter()
-                    .all(|name| merged.shape.declared.contains_key(name))
-                && merged.shape.required.is_subset(&shape.required)
-                && !merged.clashes_with(&profiles[version][index])
-        };
-        if let Some(merged) = profiles[other].iter().position(takes_it) {
-            matching.join(if version == OLD {
-                [index, merged]
-            } else {
-                [merged, index]
-            });
+    /// Joins each single variant of `version` to a variant of the `other` that stands for several.
+    fn join_merged(&mut self, profiles: &Profiles<'_>, version: usize, other: usize) {
+        if self.single[version].len() * profiles[other].len() > MAX_WEIGHED {
+            return;
+        }
+        for index in self.single[version].clone() {
+            let takes_it = |merged: &Profile<'_>| merged.stands_for(&profiles[version][index]);
+            if let Some(merged) = profiles[other].iter().position(takes_it) {
+                let mut pair = [index; 2];
+                pair[other] = merged;
+                self.join(pair);
+            }
         }
     }
 }

@@ -19,14 +19,14 @@ mod witness;
 
 use super::{Change, Verdict, all_compatible, words};
 use crate::input::json;
-use crate::solver::logic::{CompiledDocument, Doubt};
-use crate::solver::solve::Solver;
+use crate::solver::logic::Doubt;
 use serde_json::Value;
 use std::collections::HashSet;
 use std::slice;
 use tooldef_core::convert::{self, Status};
 use tooldef_core::schema::{Dialect, Side, dialect};
 use tooldef_core::schema::{keywords as table, walk as schemas};
+use walk::Walk;
 
 /// The indices of the versions, wherever there is a pair.
 const OLD: usize = 0;
@@ -42,50 +42,38 @@ fn source_and_target(side: Side) -> [usize; 2] {
 
 /// The changes between two schemas, with pointers from the tool. There is at least one, unless they are equal.
 pub(super) fn compare(side: Side, old: &Value, new: &Value) -> Vec<Change> {
-    let at = format!("/{}", side.field());
-    let mended = [old, new].map(|schema| mended(side, schema));
-    let read = [
-        mended[OLD].as_ref().unwrap_or(old),
-        mended[NEW].as_ref().unwrap_or(new),
-    ];
-    let mut documents = read.map(CompiledDocument::new);
-    let is_understood = documents.iter().all(|document| document.is_understood);
-    let substance = [old, new].map(without_prose);
+    let (versions, whole) = ([old, new], words::whole(side));
+    let mended = versions.map(|schema| mended(side, schema));
+    let read = [OLD, NEW].map(|version| mended[version].as_ref().unwrap_or(versions[version]));
+    let substance = versions.map(without_prose);
 
-    let mut solver = Solver::new(&read);
-    let outline = walk::outline(&mut solver, &mut documents, side);
-    let mut changes = judge::changes(&mut solver, &documents, side, &outline, &substance);
+    let mut walk = Walk::over(side, read);
+    let mut changes = judge::changes(&mut walk, &substance);
     changes.extend(descriptions::overlooked(side, old, new, &changes));
     if side == Side::Input {
         changes.extend(descriptions::conditional_defaults(old, new, &changes));
     }
-    if mended.iter().any(Option::is_some) {
-        for change in &mut changes {
-            // Mending moves keywords, and the reader knows only the originals.
-            while [old, new]
-                .iter()
-                .all(|schema| schema.pointer(&change.pointer).is_none())
-            {
-                change
-                    .pointer
-                    .truncate(change.pointer.rfind('/').unwrap_or(0));
-            }
+    let (is_mended, wide) = (
+        mended.iter().any(Option::is_some),
+        wide_integers(&substance),
+    );
+    for change in &mut changes {
+        // Mending moves keywords, and the reader knows only the originals.
+        let at = &mut change.pointer;
+        while is_mended && old.pointer(at).or(new.pointer(at)).is_none() {
+            at.truncate(at.rfind('/').unwrap_or(0));
+        }
+        // Any other wide number may lie on the other side of a bound than it does of the bound's stand-in.
+        let has_other = |value: &mut Value| !wide_integers(slice::from_ref(value)).is_subset(&wide);
+        if !wide.is_empty() {
+            change.witness.take_if(has_other);
         }
     }
-    let wide = wide_integers(&substance);
-    for change in changes.iter_mut().filter(|_| !wide.is_empty()) {
-        // Any other wide number may lie on the other side of a bound than it does of the bound's stand-in.
-        change
-            .witness
-            .take_if(|witness| !wide_integers(slice::from_ref(witness)).is_subset(&wide));
-    }
-    let doubt = if !is_understood {
-        Some(("/$schema", Doubt::Dialect.to_string()))
+    let has_multiples = |schema| has_keyword(schema, "multipleOf");
+    let doubt = if !walk.documents.iter().all(|document| document.is_understood) {
+        Some(("/$schema", Doubt::Dialect))
     } else if !wide.is_empty() && substance.iter().any(has_multiples) {
-        Some((
-            "",
-            "`multipleOf` cannot be compared beside integers beyond 64 bits".to_owned(),
-        ))
+        Some(("", Doubt::WideMultiple))
     } else {
         None
     };
@@ -93,34 +81,26 @@ pub(super) fn compare(side: Side, old: &Value, new: &Value) -> Vec<Change> {
         && substance[OLD] != substance[NEW]
         && all_compatible(&changes)
     {
-        changes.push(Change {
-            untold: Some(words::hash(&substance)),
-            ..Change::new(
-                pointer,
-                Verdict::Unknown,
-                format!("the schema changed; {doubt}"),
-            )
-        });
+        let message = format!("the schema changed; {doubt}");
+        let mut change = Change::new(pointer, Verdict::Unknown, &message);
+        change.untold = Some(words::hash(&substance));
+        changes.push(change);
     }
-    let labels = [old.get("$schema"), new.get("$schema")];
-    if labels[OLD] != labels[NEW] {
-        changes.push(Change::new(
-            "/$schema",
-            Verdict::Compatible,
-            relabelled(side, [old, new]),
-        ));
+    if old.get("$schema") != new.get("$schema") {
+        let [old, new] = labels(versions);
+        let message = format!("{whole}: `$schema` changed from {old} to {new}");
+        changes.push(Change::new("/$schema", Verdict::Compatible, &message));
     }
     if changes.is_empty() {
-        let lead = format!("{} is written differently: ", outline::whole(side));
-        for found in words::differences("", side.field(), [Some(old), Some(new)]) {
-            let change = Change::of_annotation(found.pointer, &lead, found.name, found.values);
+        let lead = format!("{whole} is written differently: ");
+        changes = Change::of_members("", &lead, side.field(), versions.map(Some));
+        for change in &mut changes {
             // The walk found nothing, so what stands here in only one version has merely moved.
-            let review = change.review && found.values.iter().all(Option::is_some);
-            changes.push(Change { review, ..change });
+            change.review &= change.old.is_some() && change.new.is_some();
         }
     }
     for change in &mut changes {
-        change.pointer.insert_str(0, &at);
+        change.pointer = format!("/{}{}", side.field(), change.pointer);
     }
     changes
 }
@@ -137,30 +117,23 @@ fn wide_integers(values: &[Value]) -> HashSet<String> {
     integers.map(str::to_owned).collect()
 }
 
-fn has_multiples(schema: &Value) -> bool {
+fn has_keyword(schema: &Value, keyword: &str) -> bool {
     let mut is_found = false;
     schemas::visit(schema, |node| {
-        is_found |= node.schema.get("multipleOf").is_some()
+        is_found |= node.schema.get(keyword).is_some()
     });
     is_found
 }
 
-fn relabelled(side: Side, schemas: [&Value; 2]) -> String {
-    let label = |schema: &Value| {
-        schema
-            .get("$schema")
-            .map_or("none".to_owned(), words::quote)
-    };
+/// What messages call each `$schema`: its dialect if the two differ in that, and otherwise its text.
+fn labels(schemas: [&Value; 2]) -> [String; 2] {
     let dialect = |schema: &Value| schema["$schema"].as_str().and_then(dialect::from_label);
     let is_respelt = dialect(schemas[OLD]) == dialect(schemas[NEW]);
-    let [old, new] = schemas.map(|schema| match dialect(schema) {
-        Some(dialect) if !is_respelt => dialect.to_string(),
-        _ => label(schema),
-    });
-    format!(
-        "{}: `$schema` changed from {old} to {new}",
-        outline::whole(side)
-    )
+    schemas.map(|schema| match (dialect(schema), schema.get("$schema")) {
+        (Some(dialect), _) if !is_respelt => dialect.to_string(),
+        (_, Some(label)) => words::quote(label),
+        (_, None) => "none".to_owned(),
+    })
 }
 
 /// What a schema means if it claims 2020-12, or nothing, and is valid only as an old draft.

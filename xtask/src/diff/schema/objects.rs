@@ -7,11 +7,13 @@ use super::types::Pair;
 use super::walk::Walk;
 use super::{NEW, OLD};
 use crate::solver::logic::{Term, ValueKind};
-use crate::solver::place::ValueStep;
+use crate::solver::place::{SchemaAt, ValueStep};
 use std::collections::{BTreeSet, HashSet};
 use tooldef_core::schema::Side;
 
-impl<'a> Walk<'_, 'a> {
+const FORBIDDEN: &str = " is now forbidden by the schema";
+
+impl<'a> Walk<'a> {
     /// Returns what is assumed of the object.
     pub(super) fn objects(
         &mut self,
@@ -21,70 +23,38 @@ impl<'a> Walk<'_, 'a> {
     ) -> Term {
         let shapes = [OLD, NEW].map(|version| self.shape(version, pair[version]));
         let [old, new] = &shapes;
-        let mut seen = HashSet::new();
-        let names = new
-            .names
-            .iter()
-            .chain(&old.names)
-            .chain(old.required.symmetric_difference(&new.required));
-        let names: Vec<_> = names
-            .copied()
-            .filter(|name| seen.insert(*name) && !siblings.tags.contains(*name))
-            .collect();
-        let is_kept = |name| {
-            new.declared.contains_key(name)
-                || new.conditional.contains_key(name)
-                || siblings.moved_names.contains(name)
-        };
-
         let renames = self.likely_renames(&shapes);
-        let mut assumed: Vec<_> = names
-            .iter()
-            .map(|name| {
-                self.member(
-                    scope,
-                    &shapes,
-                    name,
-                    is_kept(name),
-                    renames.get(name),
-                    siblings,
-                )
-            })
-            .collect();
-        for (name, node) in old.conditional.iter().filter(|(name, _)| !is_kept(name)) {
-            self.note(
-                &scope.named(name),
-                &node.pointer,
-                " was removed".to_owned(),
-                Term::FALSE,
-                EditKind::Gone,
-            );
+        let (mut seen, mut assumed) = (HashSet::new(), Vec::new());
+        let declared = || new.names.iter().chain(&old.names);
+        for name in declared().chain(old.required.symmetric_difference(&new.required)) {
+            if seen.insert(name) && !siblings.tags.contains(*name) {
+                assumed.push(self.member(scope, &shapes, name, renames.get(name), siblings));
+            }
+        }
+        for (name, node) in &old.conditional {
+            if !new.knows(name) && !siblings.moved_names.contains(name) {
+                self.note_removal(&scope.named(name), node, "", Term::FALSE);
+            }
         }
         for (name, node) in &new.conditional {
-            let is_known = old.declared.contains_key(name)
-                || old.conditional.contains_key(name)
-                || old.required.contains(name);
-            if self.side == Side::Input
-                && !is_known
-                && self.member_term(OLD, old, name) == Term::TRUE
+            let is_new = !old.knows(name) && !old.required.contains(name);
+            if self.side == Side::Input && is_new && self.member_term(OLD, old, name) == Term::TRUE
             {
-                let predicate = " is new and declared only for some values".to_owned();
-                self.note(
-                    &scope.named(name),
-                    &node.pointer,
-                    predicate,
-                    Term::FALSE,
-                    EditKind::Plain,
-                );
+                let predicate = " is new and declared only for some values";
+                self.note(&scope.named(name), &node.pointer, predicate, Term::FALSE);
                 self.has_new_optional = true;
                 assumed.push(ValueStep::Member((*name).into()).every(self.terms(), Term::FALSE));
             }
         }
-        let undeclared = !self
-            .terms()
-            .names(new.names.iter().chain(&old.names).copied());
+        let undeclared = !self.terms().names(declared().copied());
         assumed.extend(self.undeclared(scope, &shapes, undeclared));
         self.terms().all(assumed)
+    }
+
+    /// Notes that the name which `node` declared is gone. `guess` ends the message.
+    pub(super) fn note_removal(&mut self, scope: &Scope, node: &SchemaAt, guess: &str, harm: Term) {
+        let predicate = format!(" was removed{guess}");
+        self.note(scope, &node.pointer, &predicate, harm).kind = EditKind::Gone;
     }
 
     fn member(
@@ -92,11 +62,10 @@ impl<'a> Walk<'_, 'a> {
         scope: &Scope,
         shapes: &[ObjectShape<'a>; 2],
         name: &'a str,
-        is_kept: bool,
-        new_name: Option<&String>,
+        rename: Option<&String>,
         siblings: &Siblings<'a>,
     ) -> Term {
-        let (step, named) = (ValueStep::Member(name.into()), scope.named(name));
+        let (step, mut named) = (ValueStep::Member(name.into()), scope.named(name));
         let required = shapes.each_ref().map(|shape| shape.required.contains(name));
         let missing = step.every(self.terms(), Term::FALSE);
         let if_missing = if required[self.target] && !required[self.source] {
@@ -114,93 +83,58 @@ impl<'a> Walk<'_, 'a> {
             (false, _) => "optional",
         };
 
+        let [was_forbidden, is_forbidden] = said.map(|term| term == Term::FALSE);
         match shapes.each_ref().map(|shape| shape.declared.get(name)) {
-            [None, Some(new)] if !shapes[OLD].conditional.contains_key(name) => {
-                let is_new_optional = self.side == Side::Input
-                    && said[OLD] == Term::TRUE
-                    && said[NEW] != Term::FALSE
-                    && !required[OLD];
+            [None, Some(new)] if !shapes[OLD].knows(name) => {
                 let predicate = match self.side {
-                    _ if said[NEW] == Term::FALSE => " is now forbidden by the schema".to_owned(),
-                    _ if required[OLD] => " is now declared".to_owned(),
-                    Side::Output if said[OLD] == Term::FALSE => {
-                        " is new, and the old schema forbids undeclared fields".to_owned()
+                    _ if is_forbidden => FORBIDDEN,
+                    _ if required[OLD] => " is now declared",
+                    Side::Output if was_forbidden => {
+                        " is new, and the old schema forbids undeclared fields"
                     }
-                    _ => format!(" is new and {presence}"),
+                    _ => &format!(" is new and {presence}"),
                 };
-                self.note(
-                    &named,
-                    &new[0].pointer,
-                    predicate,
-                    if is_new_optional { if_missing } else { either },
-                    EditKind::Plain,
-                );
-                self.has_new_optional |= is_new_optional;
-                if is_new_optional { missing } else { Term::TRUE }
-            }
-            [Some(old), None] => {
-                let (predicate, rule) = match is_kept {
-                    _ if said[OLD] == Term::FALSE => {
-                        (" is no longer forbidden by name", EditKind::Plain)
-                    }
-                    true => (" is now declared only for some values", EditKind::Plain),
-                    false => (" was removed", EditKind::Gone),
-                };
-                let predicate = match new_name.filter(|_| rule == EditKind::Gone) {
-                    Some(new_name) => format!("{predicate}, and likely renamed to {new_name}"),
-                    None => predicate.to_owned(),
-                };
-                self.note(&named, &old[0].pointer, predicate, either, rule);
-                Term::TRUE
+                let was_free = said[OLD] == Term::TRUE && !required[OLD];
+                if self.side == Side::Input && was_free && !is_forbidden {
+                    self.note(&named, &new[0].pointer, predicate, if_missing);
+                    self.has_new_optional = true;
+                    return missing;
+                }
+                self.note(&named, &new[0].pointer, predicate, either);
             }
             [None, Some(new)] => {
-                self.note(
-                    &named,
-                    &new[0].pointer,
-                    format!(" is now declared for all values, as {presence}"),
-                    either,
-                    EditKind::Plain,
-                );
-                Term::TRUE
+                let predicate = format!(" is now declared for all values, as {presence}");
+                self.note(&named, &new[0].pointer, &predicate, either);
             }
-            [Some(_), Some(new)] if said[NEW] == Term::FALSE && said[OLD] != Term::FALSE => {
-                self.note(
-                    &named,
-                    &new[0].pointer,
-                    " is now forbidden by the schema".to_owned(),
-                    either,
-                    EditKind::Gone,
-                );
-                Term::TRUE
+            [Some(old), None] if was_forbidden => {
+                let predicate = " is no longer forbidden by name";
+                self.note(&named, &old[0].pointer, predicate, either);
+            }
+            [Some(old), None] if shapes[NEW].knows(name) || siblings.moved_names.contains(name) => {
+                let predicate = " is now declared only for some values";
+                self.note(&named, &old[0].pointer, predicate, either);
+            }
+            [Some(old), None] => {
+                let guess = rename.map(|name| format!(", and likely renamed to {name}"));
+                self.note_removal(&named, &old[0], &guess.unwrap_or_default(), either);
+            }
+            [Some(_), Some(new)] if is_forbidden && !was_forbidden => {
+                self.note(&named, &new[0].pointer, FORBIDDEN, either).kind = EditKind::Gone;
             }
             [old, new] => {
-                let listing = shapes[if required[NEW] { NEW } else { OLD }]
-                    .required_at
-                    .as_ref();
-                if let Some(at) = new
-                    .map(|new| &new[0])
-                    .or(listing)
-                    .filter(|_| required[OLD] != required[NEW])
+                let listing = &shapes[if required[NEW] { NEW } else { OLD }].required_at;
+                if let Some(at) = new.map(|new| &new[0]).or(listing.as_ref())
+                    && required[OLD] != required[NEW]
                 {
-                    self.note(
-                        &named,
-                        &at.pointer,
-                        format!(" is now {presence}"),
-                        if_missing,
-                        EditKind::Plain,
-                    );
+                    let predicate = format!(" is now {presence}");
+                    self.note(&named, &at.pointer, &predicate, if_missing);
                 }
-                self.descend(
-                    &Scope {
-                        is_required: required[NEW],
-                        ..scope.clone()
-                    },
-                    step,
-                    name,
-                    [old, new].map(|nodes| nodes.cloned().unwrap_or_default()),
-                )
+                named.is_optional = !required[NEW];
+                let nodes = [old, new].map(|nodes| nodes.cloned().unwrap_or_default());
+                return self.descend(named, step, nodes);
             }
         }
+        Term::TRUE
     }
 
     /// What one version asks of the member `name`.
@@ -212,14 +146,10 @@ impl<'a> Walk<'_, 'a> {
                 nodes.extend_from_slice(schemas);
             }
         }
-        self.term(
-            version,
-            if nodes.is_empty() {
-                &shape.others
-            } else {
-                &nodes
-            },
-        )
+        if nodes.is_empty() {
+            nodes.clone_from(&shape.others);
+        }
+        self.term(version, &nodes)
     }
 
     /// Compares what the versions say of the names that neither declares.
@@ -230,33 +160,21 @@ impl<'a> Walk<'_, 'a> {
         undeclared: Term,
     ) -> Vec<Term> {
         let (mut assumed, mut unmatched) = (Vec::new(), vec![undeclared]);
-        for pattern in shapes
-            .iter()
-            .flat_map(|shape| shape.patterns.keys())
-            .collect::<BTreeSet<_>>()
-        {
+        let patterns = shapes.iter().flat_map(|shape| shape.patterns.keys());
+        for pattern in BTreeSet::from_iter(patterns) {
             let matches = self.terms().pattern(pattern);
             unmatched.push(!matches);
             let nodes = shapes
                 .each_ref()
                 .map(|shape| shape.patterns.get(pattern).unwrap_or(&shape.others).clone());
-            let names = self.terms().all([matches, undeclared]);
-            assumed.push(self.descend(
-                scope,
-                ValueStep::Members(names),
-                &format!("/{pattern}/"),
-                nodes,
-            ));
+            let step = ValueStep::Members(self.terms().all([matches, undeclared]));
+            assumed.push(self.descend(scope.named(&format!("/{pattern}/")), step, nodes));
         }
         let step = ValueStep::Members(self.terms().all(unmatched));
-        let said = [OLD, NEW].map(|version| self.term(version, &shapes[version].others));
+        let others = shapes.each_ref().map(|shape| shape.others.clone());
+        let said = [OLD, NEW].map(|version| self.term(version, &others[version]));
         match said.map(|term| term == Term::FALSE) {
-            [false, false] => assumed.push(self.descend(
-                scope,
-                step,
-                "*",
-                shapes.each_ref().map(|shape| shape.others.clone()),
-            )),
+            [false, false] => assumed.push(self.descend(scope.named("*"), step, others)),
             [true, true] => {}
             [_, is_closed] => {
                 let lost = self.lost(said);
@@ -265,18 +183,10 @@ impl<'a> Walk<'_, 'a> {
                     self.terms().is(ValueKind::Object),
                 ];
                 let harm = self.terms().all(parts);
-                let at = &shapes[if shapes[NEW].others.is_empty() {
-                    OLD
-                } else {
-                    NEW
-                }]
-                .others[0]
-                    .pointer;
-                let predicate = format!(
-                    " is now {} to undeclared names",
-                    if is_closed { "closed" } else { "open" }
-                );
-                self.note(scope, at, predicate, harm, EditKind::Plain);
+                let node = others[NEW].first().unwrap_or_else(|| &others[OLD][0]);
+                let state = if is_closed { "closed" } else { "open" };
+                let predicate = format!(" is now {state} to undeclared names");
+                self.note(scope, &node.pointer, &predicate, harm);
             }
         }
         assumed

@@ -1,26 +1,25 @@
 //! The edits between two schemas, each with its place and the values that it could harm, before any is judged.
 
-use crate::diff::change::{Change, ChangeSubject};
+use crate::diff::Change;
 use crate::output::clip;
 use crate::solver::logic::Term;
 use crate::solver::place::ValueStep;
 use std::rc::Rc;
-use tooldef_core::schema::Side;
 
 /// The characters of a path that a message shows.
 const PATH_SHOWN: usize = 200;
 
-/// A place in a value, as one pair of variants sees it.
-#[derive(Clone)]
+/// A place in a value, as one pair of variants sees it. The default is the root.
+#[derive(Clone, Default)]
 pub(super) struct Scope {
     /// The index of the place.
     pub(super) site: usize,
     /// The value there fits the source's variant, and not the target.
     pub(super) context: Term,
-    /// The target has no other variant, here or above, that could take a value which this one refuses.
-    pub(super) is_only_way: bool,
-    /// False only for a member that the new version allows to be left out.
-    pub(super) is_required: bool,
+    /// The target has another variant, here or above, that could take a value which this one refuses.
+    pub(super) has_other_way: bool,
+    /// It is a member that the new version allows to be left out.
+    pub(super) is_optional: bool,
     /// Such as `edits[].text`.
     pub(super) path: Rc<str>,
 }
@@ -36,6 +35,7 @@ impl Scope {
         let part = if part.is_empty() { "\"\"" } else { part };
         Self {
             path: clip(&format!("{}{dot}{part}", self.path), PATH_SHOWN).into(),
+            is_optional: false,
             ..self.clone()
         }
     }
@@ -53,48 +53,22 @@ pub(super) enum EditKind {
 
 pub(super) struct SchemaEdit {
     pub(super) scope: Scope,
-    pub(super) pointer: String,
-    /// What follows the subject in the message.
-    pub(super) predicate: String,
+    /// The change if it harms no value. Its message is what follows the subject, and its `untold` a hash of the values
+    /// that this quotes, and may have cut short.
+    pub(super) change: Change,
     /// The values at the place that the edit could harm.
     pub(super) harm: Term,
     pub(super) kind: EditKind,
-    /// A hash of the values that the predicate quotes, and may have cut short.
-    pub(super) quoted: Option<u32>,
-    /// The whole change, if it is to a keyword that only describes and so needs no proof.
-    pub(super) annotation: Option<Change>,
 }
 
 /// What a walk found.
+#[derive(Default)]
 pub(super) struct Outline {
     pub(super) edits: Vec<SchemaEdit>,
     /// For each place, the ways to it. The first is the root, which needs none.
     pub(super) routes: Vec<Vec<(Scope, ValueStep)>>,
     /// The whole values that fit the source and not the target, but for those that use a new optional argument.
     pub(super) harm: Term,
-    /// False if the walk stopped at its limit.
-    pub(super) is_complete: bool,
-}
-
-/// What messages call the whole of a schema.
-pub(super) fn whole(side: Side) -> &'static str {
-    match side {
-        Side::Input => "the input",
-        Side::Output => "the output",
-    }
-}
-
-/// Puts the name of the place at `path` in front of the message of `change`.
-pub(super) fn placed(mut change: Change, side: Side, path: &str) -> Change {
-    let noun = match side {
-        Side::Input => "argument",
-        Side::Output => "field",
-    };
-    if path.is_empty() {
-        change.message.insert_str(0, whole(side));
-        change.gist.insert_str(0, whole(side));
-        return change;
-    }
-    let path = path.to_owned();
-    change.about(ChangeSubject { noun, path })
+    /// Whether the walk stopped at its limit.
+    pub(super) is_cut_short: bool,
 }

@@ -1,14 +1,13 @@
 //! Pairs the variants at one place, and notes those that came or went.
 
-use super::matching::{Matching, Profile};
-use super::outline::{EditKind, Scope};
-use super::shape::ObjectShape;
+use super::matching::{Matching, Profile, Profiles};
+use super::outline::Scope;
 use super::types::{Pair, Variants, values_changed};
 use super::walk::Walk;
 use super::{NEW, OLD};
 use crate::solver::logic::{Form, Term, ValueKind};
 use crate::solver::place::SchemaVariant;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 use tooldef_core::schema::Side;
 
@@ -25,7 +24,7 @@ pub(super) struct Siblings<'a> {
     pub(super) focus: Vec<Term>,
 }
 
-impl<'a> Walk<'_, 'a> {
+impl<'a> Walk<'a> {
     /// The variants that correspond.
     pub(super) fn pair_up<'p>(
         &mut self,
@@ -37,179 +36,113 @@ impl<'a> Walk<'_, 'a> {
             return vec![([old, new], Siblings::default())];
         }
         let profiles = [OLD, NEW].map(|version| {
-            let profile = |variant: &&SchemaVariant<'a>| match kind {
-                ValueKind::Object => Profile {
-                    term: variant.term,
-                    tags: self.terms().tags(variant.term),
-                    shape: self.shape(version, variant),
-                },
-                _ => Profile {
-                    term: variant.term,
-                    tags: BTreeMap::new(),
-                    shape: ObjectShape::default(),
-                },
-            };
-            variants[version].iter().map(profile).collect::<Vec<_>>()
+            let profile = |variant: &&SchemaVariant<'a>| self.profile(version, kind, variant);
+            Vec::from_iter(variants[version].iter().map(profile))
         });
-        let own_terms = [OLD, NEW].map(|version| {
-            let innermost = |variant: &&SchemaVariant<'a>| {
-                self.term(
-                    version,
-                    &variant.parts[variant.parts.len().saturating_sub(1)..],
-                )
-            };
-            variants[version].iter().map(innermost).collect::<Vec<_>>()
-        });
-        let mut matching = Matching::new(&profiles, &own_terms);
-
+        let matching = Matching::new(&profiles);
         for (version, verb) in [(OLD, "was removed"), (NEW, "is new")] {
             for index in &matching.single[version] {
-                let profile = &profiles[version][*index];
+                let (profile, variant) = (&profiles[version][*index], variants[version][*index]);
                 let parts = [profile.term, self.terms().is(kind), scope.context];
                 let harm = if version == self.source {
                     self.terms().all(parts)
                 } else {
                     Term::FALSE
                 };
-                self.note(
-                    scope,
-                    &variants[version][*index].pointer,
-                    format!(": {} {verb}", profile.name(kind)),
-                    harm,
-                    EditKind::Plain,
-                );
+                let predicate = format!(": {} {verb}", profile.name(kind));
+                self.note(scope, &variant.pointer, &predicate, harm);
             }
         }
         if self.side == Side::Input {
             self.arguments_of_lost_variants(scope, &matching, &profiles);
         }
-        matching.pairs.sort_unstable();
         let mut partners = profiles.each_ref().map(|all| vec![Vec::new(); all.len()]);
         for [old, new] in &matching.pairs {
             partners[OLD][*old].push(*new);
             partners[NEW][*new].push(*old);
         }
         let mut pairs = Vec::new();
-        for [old, new] in matching.pairs {
-            let successors = matching.single[NEW].iter().chain(&partners[OLD][old]);
-            let successors: Vec<_> = successors
-                .map(|successor| &profiles[NEW][*successor])
-                .collect();
-            let mut siblings = Siblings {
-                is_shared: partners[OLD][old].len() + partners[NEW][new].len() > 2,
-                ..Siblings::default()
-            };
-            for successor in successors
-                .iter()
-                .filter(|successor| !successor.clashes_with(&profiles[OLD][old]))
-            {
-                siblings.moved_names.extend(&successor.shape.names);
+        for &[old, new] in &matching.pairs {
+            let pair = [&profiles[OLD][old], &profiles[NEW][new]];
+            let mut siblings = Siblings::default();
+            for successor in matching.single[NEW].iter().chain(&partners[OLD][old]) {
+                let successor = &profiles[NEW][*successor];
+                if !successor.clashes_with(pair[OLD]) {
+                    siblings.moved_names.extend(&successor.shape.names);
+                }
             }
-            if siblings.is_shared {
-                let is_tag_in_both = |name: &&Rc<str>| profiles[NEW][new].tags.contains_key(*name);
-                siblings.tags.extend(
-                    profiles[OLD][old]
-                        .tags
-                        .keys()
-                        .filter(is_tag_in_both)
-                        .cloned(),
-                );
+            siblings.is_shared = partners[OLD][old].len() + partners[NEW][new].len() > 2;
+            for (tag, values) in &pair[self.target].tags {
+                if siblings.is_shared && pair[self.source].tags.contains_key(tag) {
+                    let values = self.terms().add(Form::Values(values.clone()));
+                    siblings.focus.push(self.terms().has(tag, values));
+                    siblings.tags.insert(tag.clone());
+                }
             }
-            for tag in &siblings.tags {
-                let values = profiles[self.target][[old, new][self.target]].tags[tag].clone();
-                let values = self.terms().add(Form::Values(values));
-                siblings.focus.push(self.terms().has(tag, values));
-            }
-            if !self.spend(successors.len() + siblings.moved_names.len()) {
+            let successors = matching.single[NEW].len() + partners[OLD][old].len();
+            if !self.spend(successors + siblings.moved_names.len()) {
                 break;
             }
             pairs.push(([variants[OLD][old], variants[NEW][new]], siblings));
         }
-        for tag in pairs
-            .iter()
-            .flat_map(|(_, siblings)| &siblings.tags)
-            .collect::<BTreeSet<_>>()
-        {
-            self.tag_values(scope, tag, &profiles, &matching.single);
+        let tags = pairs.iter().flat_map(|(_, siblings)| &siblings.tags);
+        for tag in BTreeSet::from_iter(tags) {
+            self.tag_values(scope, tag, &matching, &profiles);
         }
         pairs
     }
 
+    fn profile(&mut self, version: usize, kind: ValueKind, of: &SchemaVariant<'a>) -> Profile<'a> {
+        let innermost = &of.parts[of.parts.len().saturating_sub(1)..];
+        let mut profile = Profile {
+            term: of.term,
+            own_term: self.term(version, innermost),
+            ..Profile::default()
+        };
+        if kind == ValueKind::Object {
+            profile.tags = self.terms().tags(of.term);
+            profile.shape = self.shape(version, of);
+        }
+        profile
+    }
+
     /// Compares the values that the paired variants of each version give `tag`.
-    fn tag_values(
-        &mut self,
-        scope: &Scope,
-        tag: &str,
-        profiles: &[Vec<Profile<'a>>; 2],
-        single: &[BTreeSet<usize>; 2],
-    ) {
-        let paired = [OLD, NEW].map(|version| {
-            let all = profiles[version].iter().enumerate();
-            let tagged = all.filter(|(index, profile)| {
-                !single[version].contains(index) && profile.tags.contains_key(tag)
-            });
-            tagged.map(|(_, profile)| profile).collect::<Vec<_>>()
-        });
-        let values = paired.each_ref().map(|paired| {
-            paired
-                .iter()
-                .flat_map(|profile| profile.tags[tag].iter().cloned())
-                .collect::<BTreeSet<_>>()
-        });
+    fn tag_values(&mut self, scope: &Scope, tag: &str, matching: &Matching, all: &Profiles<'a>) {
+        let (mut values, mut declared) = ([BTreeSet::new(), BTreeSet::new()], [None; 2]);
+        for version in [OLD, NEW] {
+            for (index, profile) in all[version].iter().enumerate() {
+                if let Some(own) = profile.tags.get(tag)
+                    && !matching.single[version].contains(&index)
+                {
+                    values[version].extend(own.iter().cloned());
+                    declared[version] = declared[version].or(profile.shape.declared.get(tag));
+                }
+            }
+        }
         for (version, other) in [(OLD, NEW), (NEW, OLD)] {
             let beyond = &values[version] - &values[other];
-            let declared = paired[version]
-                .iter()
-                .find_map(|profile| profile.shape.declared.get(tag));
-            if let Some(nodes) = declared.filter(|_| !beyond.is_empty()) {
+            if let Some(nodes) = declared[version].filter(|_| !beyond.is_empty()) {
                 let predicate = values_changed(version, &beyond);
                 let beyond = self.terms().add(Form::Values(beyond));
                 let parts = [self.terms().has(tag, beyond), scope.context];
                 let harm = self.terms().all(parts);
-                self.note(
-                    &scope.named(tag),
-                    &nodes[0].pointer,
-                    predicate,
-                    harm,
-                    EditKind::Plain,
-                );
+                self.note(&scope.named(tag), &nodes[0].pointer, &predicate, harm);
             }
         }
     }
 
     /// Notes the arguments of a removed variant as gone, where another variant still allows its values without
     /// declaring them.
-    fn arguments_of_lost_variants(
-        &mut self,
-        scope: &Scope,
-        matching: &Matching,
-        profiles: &[Vec<Profile<'a>>; 2],
-    ) {
-        let declared: HashSet<_> = profiles[NEW]
-            .iter()
-            .flat_map(|profile| &profile.shape.names)
-            .collect();
-        for profile in matching.single[OLD]
-            .iter()
-            .map(|index| &profiles[OLD][*index])
-        {
-            let parts = [profile.term, scope.context];
-            let harm = self.terms().all(parts);
-            let gone: Vec<_> = profile
-                .shape
-                .names
-                .iter()
-                .filter(|name| !declared.contains(name))
-                .collect();
+    fn arguments_of_lost_variants(&mut self, scope: &Scope, matching: &Matching, all: &Profiles) {
+        let kept: HashSet<_> = all[NEW].iter().flat_map(|new| &new.shape.names).collect();
+        for index in &matching.single[OLD] {
+            let Profile { term, shape, .. } = &all[OLD][*index];
+            let harm = self.terms().all([*term, scope.context]);
+            let gone = Vec::from_iter(shape.names.iter().filter(|name| !kept.contains(name)));
             if !gone.is_empty() && self.solver.find(harm).is_none() {
                 for name in gone {
-                    self.note(
-                        &scope.named(name),
-                        &profile.shape.declared[name][0].pointer,
-                        " was removed".to_owned(),
-                        Term::FALSE,
-                        EditKind::Gone,
-                    );
+                    let node = &shape.declared[name][0];
+                    self.note_removal(&scope.named(name), node, "", Term::FALSE);
                 }
             }
         }

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 /// With more new members of one schema than this, no rename is likely.
 const MOST_CANDIDATES: usize = 2;
 
-impl<'a> Walk<'_, 'a> {
+impl<'a> Walk<'a> {
     /// For each member that is gone, the few new ones that have its schema. If one of them also has its description,
     /// it is that one alone.
     pub(super) fn likely_renames(

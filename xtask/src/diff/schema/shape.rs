@@ -2,9 +2,9 @@
 
 use super::walk::Walk;
 use crate::solver::place::{SchemaAt, SchemaVariant};
-use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use tooldef_core::schema::walk::{self as schemas, Judges};
+use tooldef_core::schema::read;
+use tooldef_core::schema::walk::{self as schemas, Judges, Slot};
 
 /// What one version says about members.
 #[derive(Default)]
@@ -20,69 +20,51 @@ pub(super) struct ObjectShape<'a> {
     pub(super) required_at: Option<SchemaAt<'a>>,
 }
 
-impl<'a> Walk<'_, 'a> {
+impl ObjectShape<'_> {
+    /// Whether `name` is declared, at least for some values.
+    pub(super) fn knows(&self, name: &str) -> bool {
+        self.declared.contains_key(name) || self.conditional.contains_key(name)
+    }
+}
+
+impl<'a> Walk<'a> {
     pub(super) fn shape(&mut self, version: usize, variant: &SchemaVariant<'a>) -> ObjectShape<'a> {
         let document = &self.documents[version];
-        let mut shape = ObjectShape::default();
-        let mut pending = Vec::new();
+        let declared = variant.named(document, "properties");
+        let mut shape = ObjectShape {
+            names: declared.iter().map(|(name, _)| *name).collect(),
+            declared: HashMap::from_iter(declared),
+            patterns: BTreeMap::from_iter(variant.named(document, "patternProperties")),
+            ..ObjectShape::default()
+        };
         for part in &variant.parts {
-            for (name, schema) in document.map(part.schema, "properties") {
-                if !shape.declared.contains_key(name) {
-                    shape.names.push(name);
-                }
-                shape
-                    .declared
-                    .entry(name)
-                    .or_default()
-                    .push(part.child(&["properties", name], schema));
+            if let Some(list) = part.under(document, "required") {
+                shape.required.extend(read::strings(list.schema));
+                shape.required_at.get_or_insert(list);
             }
-            for (pattern, schema) in document.map(part.schema, "patternProperties") {
-                shape
-                    .patterns
-                    .entry(pattern)
-                    .or_default()
-                    .push(part.child(&["patternProperties", pattern], schema));
-            }
-            shape.required.extend(
-                document
-                    .list(part.schema, "required")
-                    .iter()
-                    .filter_map(Value::as_str),
-            );
-            shape.required_at = shape
-                .required_at
-                .or_else(|| part.under(document, "required"));
-            shape.others.extend(
-                part.under(document, "additionalProperties")
-                    .or_else(|| part.under(document, "unevaluatedProperties")),
-            );
-            pending.push(part.clone());
+            let others = part.under(document, "additionalProperties");
+            let others = others.or_else(|| part.under(document, "unevaluatedProperties"));
+            shape.others.extend(others);
         }
 
         // The names that are declared only under a condition are found by following each one.
+        let mut pending = variant.parts.clone();
         let mut seen: HashSet<_> = pending.iter().map(SchemaAt::address).collect();
         while let Some(node) = pending.pop() {
             let mut inner = Vec::from_iter(node.target(document));
             for (step, schema) in schemas::children(node.schema) {
-                let declares = step.keyword == "properties";
                 let is_condition = step.judges == Judges::Same
                     && !matches!(step.keyword, "not" | "if")
                     && !variant.settled.contains(&(node.address(), step.keyword));
-                if !(declares || is_condition) || document.get(node.schema, step.keyword).is_none()
-                {
-                    continue;
-                }
                 let child = || {
                     let mut pointer = node.pointer.to_string();
                     step.push_to(&mut pointer);
-                    SchemaAt {
-                        schema,
-                        pointer: pointer.into(),
-                    }
+                    SchemaAt::new(schema, &pointer)
                 };
-                match step.slot {
+                match (step.keyword, step.slot) {
+                    _ if document.get(node.schema, step.keyword).is_none() => {}
                     _ if is_condition => inner.push(child()),
-                    schemas::Slot::Name(name)
+                    ("properties", Slot::Name(name))
                         if !shape.declared.contains_key(name) && *schema != false =>
                     {
                         shape.conditional.insert(name, child());

@@ -1,6 +1,6 @@
 //! Compares the types and the listed values that two versions allow at one place, however each spells them.
 
-use super::outline::{EditKind, Scope};
+use super::outline::Scope;
 use super::walk::Walk;
 use super::{NEW, OLD};
 use crate::diff::words;
@@ -42,34 +42,19 @@ impl TypeSurvey<'_, '_> {
     }
 
     fn loses_only_null(&self, new: &Self) -> bool {
+        let lost = self.kinds.difference(&new.kinds);
         self.is_integer == new.is_integer
-            && self.kinds.contains(&ValueKind::Null)
-            && self.kinds.symmetric_difference(&new.kinds).count() == 1
-            && !new.kinds.contains(&ValueKind::Null)
+            && new.kinds.is_subset(&self.kinds)
+            && lost.eq([&ValueKind::Null])
     }
 
-    /// The listed values that `other` lacks, though it lists some of their kind.
-    fn values_beyond(&self, other: &Self) -> BTreeSet<String> {
-        let is_listed_there = |kind| other.kinds.contains(&kind) && !other.open.contains_key(&kind);
-        self.values
-            .difference(&other.values)
-            .filter(|text| is_listed_there(ValueKind::of_text(text)))
-            .cloned()
-            .collect()
-    }
-
-    /// The listed values of kinds that are open in `other` and not here.
-    fn limits(&self, other: &Self) -> BTreeSet<String> {
-        let is_limited = |kind| other.open.contains_key(&kind) && !self.open.contains_key(&kind);
-        self.values
-            .iter()
-            .filter(|text| is_limited(ValueKind::of_text(text)))
-            .cloned()
-            .collect()
+    /// Whether it allows some values of `kind`, and lists them all.
+    fn lists(&self, kind: ValueKind) -> bool {
+        self.kinds.contains(&kind) && !self.open.contains_key(&kind)
     }
 }
 
-impl<'a> Walk<'_, 'a> {
+impl<'a> Walk<'a> {
     /// Notes the edits of types and lists. Returns the open variants of each kind that both versions have some of,
     /// and the listing variants that correspond.
     pub(super) fn types<'p>(
@@ -82,94 +67,66 @@ impl<'a> Walk<'_, 'a> {
         let compares_numbers = surveys
             .iter()
             .all(|survey| survey.open.contains_key(&ValueKind::Number));
-        let nullable = [OLD, NEW].map(|version| {
-            places[version]
-                .variants
-                .iter()
-                .flat_map(|variant| &variant.parts)
-                .any(|part| part.schema["nullable"] == true)
+        let nullable = places.each_ref().map(|place| {
+            let mut parts = place.variants.iter().flat_map(|variant| &variant.parts);
+            parts.any(|part| part.schema["nullable"] == true)
         });
         if old.kinds != new.kinds || compares_numbers && old.is_integer != new.is_integer {
             let allowed = surveys.each_ref().map(|survey| self.type_term(survey));
             let parts = [self.lost(allowed), scope.context];
             let harm = self.terms().all(parts);
-            let predicate =
-                if old.loses_only_null(new) && self.side == Side::Input && !scope.is_required {
-                    ": null is no longer in the schema, and the argument can be left out".to_owned()
-                } else if old.loses_only_null(new) {
-                    ": null is no longer in the schema".to_owned()
-                } else {
-                    let [old, new] = [old, new].map(TypeSurvey::type_name);
-                    format!(": the type changed from {old} to {new}")
-                };
-            self.note(
-                scope,
-                &pointer(places, &["type"]),
-                predicate,
-                harm,
-                EditKind::Plain,
-            );
+            let predicate = if !old.loses_only_null(new) {
+                let [old, new] = [old, new].map(TypeSurvey::type_name);
+                &format!(": the type changed from {old} to {new}")
+            } else if self.side == Side::Input && scope.is_optional {
+                ": null is no longer in the schema, and the argument can be left out"
+            } else {
+                ": null is no longer in the schema"
+            };
+            self.note(scope, &pointer(places, &["type"]), predicate, harm);
         } else if nullable[OLD] != nullable[NEW] {
             let parts = [self.terms().is(ValueKind::Null), scope.context];
             let harm = self.terms().all(parts);
-            let predicate = format!(
-                ": `nullable` was {}",
-                if nullable[NEW] { "added" } else { "removed" }
-            );
-            self.note(
-                scope,
-                &pointer(places, &["nullable"]),
-                predicate,
-                harm,
-                EditKind::Plain,
-            );
+            let verb = if nullable[NEW] { "added" } else { "removed" };
+            let predicate = format!(": `nullable` was {verb}");
+            self.note(scope, &pointer(places, &["nullable"]), &predicate, harm);
         }
 
         let at = pointer(places, &["enum", "const"]);
         for (version, other, limited) in [
-            (OLD, NEW, "is no longer limited to"),
-            (NEW, OLD, "is now limited to"),
+            (OLD, new, "is no longer limited to"),
+            (NEW, old, "is now limited to"),
         ] {
-            let beyond = surveys[version].values_beyond(&surveys[other]);
+            let own = &surveys[version];
+            // The values that the other version lacks, though it lists some of their kind.
+            let mut beyond = &own.values - &other.values;
+            beyond.retain(|text| other.lists(ValueKind::of_text(text)));
             if !beyond.is_empty() {
                 let predicate = values_changed(version, &beyond);
-                let quoted = Some(words::hash_of_list(&beyond));
+                let quoted = words::hash_of_list(&beyond);
                 let parts = [self.terms().add(Form::Values(beyond)), scope.context];
                 let harm = self.terms().all(parts);
-                self.note(scope, &at, predicate, harm, EditKind::Plain)
-                    .quoted = quoted;
+                self.note(scope, &at, &predicate, harm).change.untold = Some(quoted);
             }
-            let limits = surveys[version].limits(&surveys[other]);
+            // The values of kinds that only the other version leaves open.
+            let is_limited = |kind| own.lists(kind) && other.open.contains_key(&kind);
+            let mut limits = own.values.clone();
+            limits.retain(|text| is_limited(ValueKind::of_text(text)));
             if !limits.is_empty() {
-                let kinds: Vec<_> = limits
-                    .iter()
-                    .map(|text| self.terms().is(ValueKind::of_text(text)))
-                    .collect();
-                let parts = [self.terms().any(kinds), scope.context];
+                let kinds = limits.iter().map(|text| ValueKind::of_text(text));
+                let parts = [self.any_of(kinds), scope.context];
                 let harm = self.terms().all(parts);
-                self.note(
-                    scope,
-                    &at,
-                    format!(" {limited} {}", words::list(&limits)),
-                    harm,
-                    EditKind::Plain,
-                );
+                let predicate = format!(" {limited} {}", words::list(&limits));
+                self.note(scope, &at, &predicate, harm);
             }
         }
 
-        let listing = match (old.lists.len(), new.lists.len()) {
-            (1, 1) => old
-                .lists
-                .values()
-                .zip(new.lists.values())
-                .map(|(old, new)| [*old, *new])
-                .collect(),
-            _ => new
-                .lists
-                .iter()
-                .filter_map(|(values, new)| Some([*old.lists.get(values)?, *new]))
-                .collect(),
-        };
+        let mut listing = Vec::new();
+        let has_one_each = old.lists.len() == 1 && new.lists.len() == 1;
+        for (values, variant) in &new.lists {
+            let only = old.lists.values().next().filter(|_| has_one_each);
+            listing.extend(only.or(old.lists.get(values)).map(|old| [*old, *variant]));
+        }
         let open = old.open.iter().filter_map(|(kind, variants)| {
             Some((*kind, [variants.clone(), new.open.get(kind)?.clone()]))
         });
@@ -187,51 +144,45 @@ impl<'a> Walk<'_, 'a> {
                             .is_ok_and(|value| self.solver.holds(variant.term, &value) != Ok(false))
                     });
                 }
+                let kinds = values.iter().map(|text| ValueKind::of_text(text));
+                survey.kinds.extend(kinds);
+                values.remove("null");
+                survey.values.extend(values.iter().cloned());
                 if !values.is_empty() {
-                    survey
-                        .kinds
-                        .extend(values.iter().map(|text| ValueKind::of_text(text)));
-                    values.remove("null");
-                    survey.values.extend(values.iter().cloned());
-                    if !values.is_empty() {
-                        survey.lists.insert(values, variant);
-                    }
+                    survey.lists.insert(values, variant);
                 }
                 continue;
             }
-            for kind in ValueKind::ALL
-                .into_iter()
-                .filter(|kind| variant.admits(self.terms(), *kind))
-            {
-                survey.kinds.insert(kind);
-                if kind != ValueKind::Null {
+            for kind in ValueKind::ALL {
+                if variant.admits(self.terms(), kind) {
+                    survey.kinds.insert(kind);
                     survey.open.entry(kind).or_default().push(variant);
                 }
             }
         }
+        survey.open.remove(&ValueKind::Null);
         let terms = self.terms();
         let whole = terms.add(Form::MultipleOf(Decimal::ONE));
-        let mut is_integer = |variant: &&SchemaVariant<'_>| {
+        let is_integer = |variant: &&SchemaVariant<'_>| {
             let number = terms.narrow(variant.term, ValueKind::Number);
             terms.conjuncts(number).contains(&whole)
         };
-        survey.is_integer = survey
-            .open
-            .get(&ValueKind::Number)
-            .is_some_and(|variants| variants.iter().all(&mut is_integer));
+        let numbers = survey.open.get(&ValueKind::Number);
+        survey.is_integer = numbers.is_some_and(|variants| variants.iter().all(is_integer));
         survey
     }
 
+    fn any_of(&mut self, kinds: impl Iterator<Item = ValueKind>) -> Term {
+        let each: Vec<_> = kinds.map(|kind| self.terms().is(kind)).collect();
+        self.terms().any(each)
+    }
+
     fn type_term(&mut self, survey: &TypeSurvey<'_, 'a>) -> Term {
-        let terms = self.terms();
-        let kinds: Vec<_> = survey.kinds.iter().map(|kind| terms.is(*kind)).collect();
-        let whole = if survey.is_integer {
-            terms.add(Form::MultipleOf(Decimal::ONE))
-        } else {
-            Term::TRUE
-        };
-        let any = terms.any(kinds);
-        terms.all([any, whole])
+        let mut parts = vec![self.any_of(survey.kinds.iter().copied())];
+        if survey.is_integer {
+            parts.push(self.terms().add(Form::MultipleOf(Decimal::ONE)));
+        }
+        self.terms().all(parts)
     }
 }
 
@@ -248,15 +199,9 @@ pub(super) fn values_changed(version: usize, values: &BTreeSet<String>) -> Strin
 /// The first of `keywords` that the place has outside its unions, in the new version or else the old; or the place.
 fn pointer(places: &[PlaceView<'_>; 2], keywords: &[&str]) -> String {
     let keyword_in = |version: usize| {
-        let mut parts = places[version].whole.parts.iter();
-        parts.find_map(|part| {
-            Some(format!(
-                "{}/{}",
-                part.pointer,
-                keywords
-                    .iter()
-                    .find(|name| part.schema.get(name).is_some())?
-            ))
+        places[version].whole.parts.iter().find_map(|part| {
+            let has = |name: &&&str| part.schema.get(name).is_some();
+            Some(format!("{}/{}", part.pointer, keywords.iter().find(has)?))
         })
     };
     let old = || keyword_in(OLD).filter(|_| places[NEW].variants.len() == 1);

@@ -4,92 +4,66 @@
 
 use super::outline::{EditKind, Outline, SchemaEdit, Scope};
 use super::{NEW, OLD, source_and_target};
-use crate::diff::Change;
+use crate::diff::{Change, Verdict};
 use crate::solver::logic::{CompiledDocument, MAX_DEPTH, Term, Terms, ValueKind};
 use crate::solver::place::{PlaceView, SchemaAt, SchemaVariant, ValueStep};
 use crate::solver::solve::Solver;
 use serde_json::Value;
 use std::collections::HashMap;
-use std::rc::Rc;
 use tooldef_core::schema::Side;
 
 /// The steps of a walk, beyond a share for each term.
 const BASE_STEPS: usize = 200_000;
 const STEPS_PER_TERM: usize = 50;
 
-pub(super) struct Walk<'w, 'a> {
-    pub(super) solver: &'w mut Solver,
-    pub(super) documents: &'w mut [CompiledDocument<'a>; 2],
+/// The schemas that each version has for one place.
+type Nodes<'a> = [Vec<SchemaAt<'a>>; 2];
+
+pub(super) struct Walk<'a> {
+    pub(super) solver: Solver,
+    pub(super) documents: [CompiledDocument<'a>; 2],
     pub(super) side: Side,
     pub(super) source: usize,
     pub(super) target: usize,
     /// Old callers are assumed not to send a new optional argument. Without one, nothing is assumed.
     pub(super) has_new_optional: bool,
-    outline: Outline,
+    pub(super) outline: Outline,
     /// For the schemas of each place: its index, and what is assumed of old callers' values there.
     sites: HashMap<[Vec<*const Value>; 2], (usize, Term)>,
     steps: usize,
     depth: usize,
 }
 
-pub(super) fn outline<'a>(
-    solver: &mut Solver,
-    documents: &mut [CompiledDocument<'a>; 2],
-    side: Side,
-) -> Outline {
-    let [source, target] = source_and_target(side);
-    let roots = documents
-        .each_mut()
-        .map(|document| document.term(&mut solver.terms, document.root));
-    let nodes = documents.each_ref().map(|document| {
-        vec![SchemaAt {
-            schema: document.root,
-            pointer: "".into(),
-        }]
-    });
-    let steps = BASE_STEPS
-        + STEPS_PER_TERM
-            * (solver.terms.len() + documents.iter().map(CompiledDocument::size).sum::<usize>());
-    solver.fuel = steps;
-    let outline = Outline {
-        edits: Vec::new(),
-        routes: Vec::new(),
-        harm: Term::FALSE,
-        is_complete: true,
-    };
-    let mut walk = Walk {
-        solver,
-        documents,
-        side,
-        source,
-        target,
-        has_new_optional: false,
-        outline,
-        sites: HashMap::new(),
-        steps,
-        depth: 0,
-    };
-    let assumed = walk.site(nodes, "".into(), None);
-    let assumed = if walk.has_new_optional {
-        assumed
-    } else {
-        Term::TRUE
-    };
-    let terms = walk.terms();
-    // Arguments are an object, whatever else a schema lets through.
-    let is_sendable = if side == Side::Input {
-        terms.is(ValueKind::Object)
-    } else {
-        Term::TRUE
-    };
-    let harm = terms.all([is_sendable, roots[source], assumed, !roots[target]]);
-    Outline {
-        harm,
-        ..walk.outline
+impl<'a> Walk<'a> {
+    /// Makes the whole walk.
+    pub(super) fn over(side: Side, schemas: [&'a Value; 2]) -> Self {
+        let [source, target] = source_and_target(side);
+        let mut walk = Self {
+            solver: Solver::new(&schemas),
+            documents: schemas.map(CompiledDocument::new),
+            side,
+            source,
+            target,
+            has_new_optional: false,
+            outline: Outline::default(),
+            sites: HashMap::new(),
+            steps: 0,
+            depth: 0,
+        };
+        let nodes = schemas.map(|schema| vec![SchemaAt::new(schema, "")]);
+        let roots = [OLD, NEW].map(|version| walk.term(version, &nodes[version]));
+        let size = walk.terms().len() + walk.documents[OLD].size() + walk.documents[NEW].size();
+        walk.steps = BASE_STEPS + STEPS_PER_TERM * size;
+        walk.solver.fuel = walk.steps;
+        let assumed = walk.site(Scope::default(), None, nodes);
+        let mut harmed = vec![roots[source], !roots[target]];
+        harmed.extend(walk.has_new_optional.then_some(assumed));
+        // Arguments are an object, whatever else a schema lets through.
+        harmed.extend((side == Side::Input).then(|| walk.terms().is(ValueKind::Object)));
+        walk.outline.harm = walk.terms().all(harmed);
+        walk
     }
-}
 
-impl<'a> Walk<'_, 'a> {
     pub(super) fn terms(&mut self) -> &mut Terms {
         &mut self.solver.terms
     }
@@ -105,83 +79,48 @@ impl<'a> Walk<'_, 'a> {
 
     /// The values that fit the source's term of a pair and not the target's.
     pub(super) fn lost(&mut self, pair: [Term; 2]) -> Term {
-        self.solver
-            .terms
-            .all([pair[self.source], !pair[self.target]])
+        let lost = [pair[self.source], !pair[self.target]];
+        self.terms().all(lost)
     }
 
+    /// Notes a plain edit at the pointer `at`. `predicate` follows the subject in its message.
     pub(super) fn note(
         &mut self,
         scope: &Scope,
-        pointer: &str,
-        predicate: String,
+        at: &str,
+        predicate: &str,
         harm: Term,
-        kind: EditKind,
     ) -> &mut SchemaEdit {
         let index = self.outline.edits.len();
         self.outline.edits.push(SchemaEdit {
             scope: scope.clone(),
-            pointer: pointer.to_owned(),
-            predicate,
+            change: Change::new(at, Verdict::Compatible, predicate),
             harm,
-            kind,
-            quoted: None,
-            annotation: None,
+            kind: EditKind::Plain,
         });
         &mut self.outline.edits[index]
-    }
-
-    pub(super) fn note_annotation(&mut self, scope: &Scope, change: Change) {
-        let edit = self.note(
-            scope,
-            &change.pointer,
-            change.message.clone(),
-            Term::FALSE,
-            EditKind::Plain,
-        );
-        edit.annotation = Some(change);
     }
 
     /// Counts `steps`, and says whether the walk may go on.
     pub(super) fn spend(&mut self, steps: usize) -> bool {
         self.steps = self.steps.saturating_sub(steps);
-        self.outline.is_complete &= self.steps > 0 && self.depth < MAX_DEPTH;
-        self.outline.is_complete
+        self.outline.is_cut_short |= self.steps == 0 || self.depth >= MAX_DEPTH;
+        !self.outline.is_cut_short
     }
 
-    /// Compares the parts that `step` reaches from `scope`, and returns what is assumed of the parent.
-    pub(super) fn descend(
-        &mut self,
-        scope: &Scope,
-        step: ValueStep,
-        name: &str,
-        nodes: [Vec<SchemaAt<'a>>; 2],
-    ) -> Term {
-        let assumed = self.site(
-            nodes,
-            scope.named(name).path,
-            Some((scope.clone(), step.clone())),
-        );
+    /// Compares the parts that `step` reaches, which have the `scope` of their parent under a name of their own.
+    /// Returns what is assumed of the parent.
+    pub(super) fn descend(&mut self, scope: Scope, step: ValueStep, nodes: Nodes<'a>) -> Term {
+        let assumed = self.site(scope, Some(step.clone()), nodes);
         step.every(self.terms(), assumed)
     }
 
-    fn site(
-        &mut self,
-        nodes: [Vec<SchemaAt<'a>>; 2],
-        path: Rc<str>,
-        route: Option<(Scope, ValueStep)>,
-    ) -> Term {
-        let Some(pointer) = nodes
-            .iter()
-            .flatten()
-            .next()
-            .map(|node| node.pointer.clone())
-        else {
+    fn site(&mut self, mut scope: Scope, step: Option<ValueStep>, nodes: Nodes<'a>) -> Term {
+        let Some(first) = nodes.iter().flatten().next() else {
             return Term::TRUE;
         };
-        let key = nodes
-            .each_ref()
-            .map(|nodes| nodes.iter().map(SchemaAt::address).collect());
+        let route = step.map(|step| (scope.clone(), step));
+        let key = [OLD, NEW].map(|version| nodes[version].iter().map(SchemaAt::address).collect());
         if let Some((site, assumed)) = self.sites.get(&key) {
             self.outline.routes[*site].extend(route);
             return *assumed;
@@ -189,48 +128,27 @@ impl<'a> Walk<'_, 'a> {
         if !self.spend(1) {
             return Term::TRUE;
         }
-        let (site, link) = (self.outline.routes.len(), self.terms().link());
-        let is_only_way = route.as_ref().is_none_or(|(parent, _)| parent.is_only_way);
-        let is_required = route.as_ref().is_none_or(|(parent, step)| {
-            parent.is_required || !matches!(step, ValueStep::Member(_))
-        });
-        self.outline.routes.push(route.into_iter().collect());
-        self.sites.insert(key.clone(), (site, link));
+        let link = self.terms().link();
+        scope.site = self.outline.routes.len();
+        self.outline.routes.push(Vec::from_iter(route));
+        self.sites.insert(key.clone(), (scope.site, link));
 
         let places = [OLD, NEW].map(|version| {
-            PlaceView::new(
-                &mut self.documents[version],
-                &mut self.solver.terms,
-                &nodes[version],
-                &pointer,
-            )
+            let (document, terms) = (&mut self.documents[version], &mut self.solver.terms);
+            PlaceView::new(document, terms, &nodes[version], &first.pointer)
         });
-        let context = self.lost(places.each_ref().map(|place| place.whole.term));
+        scope.context = self.lost(places.each_ref().map(|place| place.whole.term));
         self.depth += 1;
-        let assumed = self.places(
-            &Scope {
-                site,
-                context,
-                is_only_way,
-                is_required,
-                path,
-            },
-            &places,
-        );
+        let assumed = self.places(&scope, &places);
         self.depth -= 1;
         self.terms().define(link, assumed);
-        self.sites.insert(key, (site, assumed));
+        self.sites.insert(key, (scope.site, assumed));
         assumed
     }
 
     fn places(&mut self, scope: &Scope, places: &[PlaceView<'a>; 2]) -> Term {
-        if !self.spend(
-            places
-                .iter()
-                .flat_map(|place| &place.variants)
-                .map(|variant| variant.parts.len())
-                .sum(),
-        ) {
+        let variants = places.iter().flat_map(|place| &place.variants);
+        if !self.spend(variants.map(|variant| variant.parts.len()).sum()) {
             return Term::TRUE;
         }
         let (open, mut described) = self.types(scope, places);
@@ -241,22 +159,17 @@ impl<'a> Walk<'_, 'a> {
             let mut by_variant: HashMap<Term, Vec<Term>> = HashMap::new();
             for (pair, siblings) in pairs {
                 let parts = [scope.context, pair[self.source].term, self.terms().is(kind)];
-                let is_only_way = scope.is_only_way && variants[self.target].len() == 1;
-                let inner = Scope {
-                    context: self.terms().all([&parts[..], &siblings.focus].concat()),
-                    is_only_way,
-                    ..scope.clone()
-                };
+                let mut inner = scope.clone();
+                inner.context = self.terms().all([&parts[..], &siblings.focus].concat());
+                inner.has_other_way |= variants[self.target].len() != 1;
                 self.keywords(&inner, kind, pair);
                 let taken = match kind {
                     ValueKind::Object => self.objects(&inner, pair, &siblings),
                     ValueKind::Array => self.arrays(&inner, pair),
                     _ => Term::TRUE,
                 };
-                by_variant
-                    .entry(pair[self.source].term)
-                    .or_default()
-                    .push(taken);
+                let source = pair[self.source].term;
+                by_variant.entry(source).or_default().push(taken);
                 described.push(pair);
             }
             assumed.push(self.assumed(kind, &places[self.source].variants, by_variant));
@@ -278,11 +191,8 @@ impl<'a> Walk<'_, 'a> {
         variants: &[SchemaVariant<'a>],
         by_variant: HashMap<Term, Vec<Term>>,
     ) -> Term {
-        if by_variant
-            .values()
-            .flatten()
-            .all(|taken| *taken == Term::TRUE)
-        {
+        let mut taken = by_variant.values().flatten();
+        if taken.all(|taken| *taken == Term::TRUE) {
             return Term::TRUE;
         }
         let terms = self.terms();
@@ -299,11 +209,8 @@ impl<'a> Walk<'_, 'a> {
     fn overlaps(&mut self, scope: &Scope, place: &PlaceView<'a>) {
         for part in &place.exclusive {
             let (document, terms) = (&mut self.documents[self.target], &mut self.solver.terms);
-            let branches: Vec<_> = document
-                .list(part.schema, "oneOf")
-                .iter()
-                .map(|branch| document.term(terms, branch))
-                .collect();
+            let branches = document.list(part.schema, "oneOf");
+            let branches = document.terms(terms, branches);
             let parts = [
                 terms.any(branches),
                 !document.keyword(terms, part.schema, "oneOf"),
@@ -314,13 +221,8 @@ impl<'a> Walk<'_, 'a> {
                 Side::Input => ": a value that was valid now fits more than one branch of `oneOf`",
                 Side::Output => ": a value can now fit more than one branch of the old `oneOf`",
             };
-            self.note(
-                scope,
-                &format!("{}/oneOf", part.pointer),
-                predicate.to_owned(),
-                harm,
-                EditKind::Indirect,
-            );
+            let at = format!("{}/oneOf", part.pointer);
+            self.note(scope, &at, predicate, harm).kind = EditKind::Indirect;
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Has a validator confirm a witness, against each schema as it is written and under its own draft.
 
-use super::source_and_target;
+use super::{has_keyword, source_and_target};
 use crate::solver::logic::{CompiledDocument, Doubt, MAX_DEPTH};
 use crate::solver::solve::{pattern_doubt, pattern_options};
 use jsonschema::Validator;
-use jsonschema::error::ValidationErrorKind;
+use jsonschema::error::ValidationErrorKind::{BacktrackLimitExceeded, Format};
 use serde_json::Value;
 use std::cell::{Cell, OnceCell};
 use tooldef_core::schema::Side;
@@ -20,7 +20,7 @@ pub(super) struct Validators<'v, 'a> {
     side: Side,
     /// For each version: one that ignores `format` and then, if the schema has one, one that enforces it.
     built: [OnceCell<Result<Vec<Validator>, Doubt>>; 2],
-    /// Whether a value has met the limit. The next would most likely too, and judgement out is slow.
+    /// Whether a value has met the limit. The next would most likely too, and counting its steps is slow.
     has_given_up: Cell<bool>,
 }
 
@@ -67,14 +67,11 @@ impl<'v, 'a> Validators<'v, 'a> {
 }
 
 fn accepts(validator: &Validator, value: &Value) -> Result<bool, Doubt> {
-    match validator
-        .validate(value)
-        .as_ref()
-        .map_err(|error| error.kind())
-    {
-        Ok(()) => Ok(true),
-        Err(ValidationErrorKind::BacktrackLimitExceeded { .. }) => Err(Doubt::PatternLimit),
-        Err(_) => Ok(false),
+    match validator.validate(value) {
+        Err(error) if matches!(error.kind(), BacktrackLimitExceeded { .. }) => {
+            Err(Doubt::PatternLimit)
+        }
+        verdict => Ok(verdict.is_ok()),
     }
 }
 
@@ -84,23 +81,18 @@ fn build(document: &CompiledDocument<'_>) -> Result<Vec<Validator>, Doubt> {
     schema
         .as_object_mut()
         .and_then(|members| members.shift_remove("$schema"));
-    let mut has_format = false;
-    walk::visit(&schema, |node| {
-        has_format |= node.schema.get("format").is_some()
-    });
+    let has_format = has_keyword(&schema, "format");
     let validator = |enforces_formats| {
-        let options = jsonschema::options()
+        jsonschema::options()
             .offline()
             .with_draft(document.draft)
-            .with_pattern_options(pattern_options());
-        let options = options
+            .with_pattern_options(pattern_options())
             .without_content_encoding_support("base64")
-            .without_content_media_type_support("application/json");
-        options
+            .without_content_media_type_support("application/json")
             .should_validate_formats(enforces_formats)
             .build(&schema)
             .map_err(|error| match (error.kind(), error.instance().as_str()) {
-                (ValidationErrorKind::Format { format }, Some(pattern))
+                (Format { format }, Some(pattern))
                     if format == "regex" && pattern_doubt(pattern) == Doubt::PatternLimit =>
                 {
                     Doubt::PatternLimit

@@ -25,11 +25,20 @@ const LARGEST_COLLECTION: u64 = 1_000;
 const NOT_ASCII: &str = "Zoë 東京 🙂";
 
 /// What is worth trying at one place.
-pub(super) struct Goals<'a> {
+#[derive(Default)]
+pub(super) struct Goals {
     /// Each goal, with the names that lead to the member that it is about.
-    pub(super) each: Vec<(Vec<&'a str>, Term)>,
+    pub(super) each: Vec<(Vec<String>, Term)>,
     /// The value has as many optional members as fit together.
     pub(super) fullest: Term,
+}
+
+impl Goals {
+    /// Adds `goals` that are about the value as a whole.
+    fn add(&mut self, goals: impl IntoIterator<Item = Term>) {
+        let goals = goals.into_iter().map(|goal| (Vec::new(), goal));
+        self.each.extend(goals);
+    }
 }
 
 pub(super) struct Explorer<'a> {
@@ -43,10 +52,10 @@ pub(super) struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
-    pub(super) fn new(solver: Solver, document: CompiledDocument<'a>, seed: u64) -> Self {
+    pub(super) fn new(schema: &'a Value, seed: u64) -> Self {
         Self {
-            solver,
-            document,
+            solver: Solver::new(&[schema]),
+            document: CompiledDocument::new(schema),
             random: fastrand::Rng::with_seed(seed),
             steps_left: STEPS,
             places_left: MAX_PLACES,
@@ -76,23 +85,10 @@ impl<'a> Explorer<'a> {
         Some(Value::clone(&sample.value))
     }
 
-    /// The goals for a whole arguments object, which must fit `valid`.
-    pub(super) fn arguments(&mut self, root: SchemaAt<'a>, valid: Term) -> Goals<'a> {
-        self.place(&[root], valid)
-    }
-
     /// The goals for a value that `schemas` judge and that fits `context`.
-    fn place(&mut self, schemas: &[SchemaAt<'a>], context: Term) -> Goals<'a> {
-        let mut goals = Goals {
-            each: Vec::new(),
-            fullest: Term::TRUE,
-        };
-        let place = PlaceView::new(
-            &mut self.document,
-            &mut self.solver.terms,
-            schemas,
-            &"".into(),
-        );
+    pub(super) fn place(&mut self, schemas: &[SchemaAt<'a>], context: Term) -> Goals {
+        let (mut goals, terms) = (Goals::default(), &mut self.solver.terms);
+        let place = PlaceView::new(&mut self.document, terms, schemas, &"".into());
         let addresses: Vec<_> = place.whole.parts.iter().map(SchemaAt::address).collect();
         let is_this_place = |above: &&Vec<_>| above.last() == addresses.last();
         let visits = self.above.iter().filter(is_this_place).count();
@@ -101,21 +97,18 @@ impl<'a> Explorer<'a> {
         }
         self.places_left -= 1;
         self.above.push(addresses);
-        let is_object = |variant: &&SchemaVariant<'a>| {
-            variant.admits(&mut self.solver.terms, ValueKind::Object)
-        };
+        let is_object = |variant: &&SchemaVariant<'a>| variant.admits(terms, ValueKind::Object);
         let has_rival_objects = place.variants.iter().filter(is_object).count() > 1;
         for variant in &place.variants {
-            for suggested in self.suggestions(variant) {
-                goals
-                    .each
-                    .push((Vec::new(), self.solver.terms.values([suggested])));
+            let terms = &mut self.solver.terms;
+            for part in &variant.parts {
+                let examples = part.schema["examples"].as_array().into_iter().flatten();
+                let suggested = examples.chain(part.schema.get("default"));
+                goals.add(suggested.map(|value| terms.values([value])));
             }
-            if let Some(listed) = self.solver.terms.listed(variant.term) {
-                for text in listed {
-                    let member = self.solver.terms.add(Form::Values(BTreeSet::from([text])));
-                    goals.each.push((Vec::new(), member));
-                }
+            if let Some(listed) = terms.listed(variant.term) {
+                let only = |text| terms.add(Form::Values(BTreeSet::from([text])));
+                goals.add(listed.into_iter().map(only));
                 continue;
             }
             for kind in ValueKind::ALL {
@@ -125,15 +118,14 @@ impl<'a> Explorer<'a> {
                     continue;
                 }
                 let inner = self.of_kind(variant, kind, valid);
-                goals.each.push((Vec::new(), valid));
+                goals.add([valid]);
                 for (mut path, goal) in inner.each {
                     // The member means something only together with the rest of its own variant.
                     if has_rival_objects {
                         path.clear();
                     }
-                    goals
-                        .each
-                        .push((path, self.solver.terms.all([valid, goal])));
+                    let goal = self.solver.terms.all([valid, goal]);
+                    goals.each.push((path, goal));
                 }
                 if goals.fullest == Term::TRUE && kind != ValueKind::Null {
                     goals.fullest = self.solver.terms.all([valid, inner.fullest]);
@@ -144,51 +136,36 @@ impl<'a> Explorer<'a> {
         goals
     }
 
-    /// The schema's own `examples` and `default`.
-    fn suggestions(&self, variant: &SchemaVariant<'a>) -> Vec<&'a Value> {
-        let mut values = Vec::new();
-        for part in &variant.parts {
-            values.extend(part.schema["examples"].as_array().into_iter().flatten());
-            values.extend(part.schema.get("default"));
-        }
-        values
-    }
-
-    fn of_kind(&mut self, variant: &SchemaVariant<'a>, kind: ValueKind, valid: Term) -> Goals<'a> {
-        let mut goals = match kind {
+    fn of_kind(&mut self, variant: &SchemaVariant<'a>, kind: ValueKind, valid: Term) -> Goals {
+        let mut goals = Goals::default();
+        let inner = match kind {
             ValueKind::Object => self.members(variant, valid),
             ValueKind::Array => self.items(variant, valid),
-            _ => Goals {
-                each: Vec::new(),
-                fullest: Term::TRUE,
-            },
+            _ => Goals::default(),
         };
-        let mut own = self.bounds(variant, kind, valid);
+        goals.add(self.bounds(variant, kind, valid));
         // Where a schema names no type, one value of each kind is enough.
-        let is_typed = variant
-            .parts
-            .iter()
-            .any(|part| part.schema.get("type").is_some());
+        let is_typed = |part: &SchemaAt<'a>| part.schema.get("type").is_some();
         let plain = match kind {
-            _ if !is_typed => Vec::new(),
+            _ if !variant.parts.iter().any(is_typed) => Vec::new(),
             ValueKind::Boolean => vec![json!(true), json!(false)],
-            ValueKind::Number => vec![
-                json!(0),
-                json!(-1),
-                json!(0.5),
-                json!(self.random.u8(2..100)),
-            ],
+            ValueKind::Number => {
+                let random = self.random.u8(2..100);
+                vec![json!(0), json!(-1), json!(0.5), json!(random)]
+            }
             ValueKind::String => {
-                own.extend(self.not_ascii(valid));
+                goals.add(self.not_ascii(valid));
                 let word: String = (0..8).map(|_| self.random.lowercase()).collect();
                 vec![json!(""), json!(word)]
             }
             _ => Vec::new(),
         };
-        own.extend(plain.iter().map(|value| self.solver.terms.values([value])));
-        goals
-            .each
-            .splice(0..0, own.into_iter().map(|goal| (Vec::new(), goal)));
+        if kind == ValueKind::Array {
+            goals.add((0..=2).filter_map(|size| self.of_size(kind, size)));
+        }
+        goals.add(plain.iter().map(|value| self.solver.terms.values([value])));
+        goals.each.extend(inner.each);
+        goals.fullest = inner.fullest;
         goals
     }
 
@@ -202,11 +179,7 @@ impl<'a> Explorer<'a> {
         self.first_possible(valid, choices)
     }
 
-    fn first_possible(
-        &mut self,
-        valid: Term,
-        choices: impl IntoIterator<Item = Term>,
-    ) -> Option<Term> {
+    fn first_possible(&mut self, valid: Term, choices: [Term; 3]) -> Option<Term> {
         let mut choices = choices.into_iter();
         choices.find(|choice| self.value(valid, *choice).is_some())
     }
@@ -216,9 +189,7 @@ impl<'a> Explorer<'a> {
         let mut goals = Vec::new();
         for keyword in KEYWORDS.iter().filter(|row| row.about == Some(kind.name())) {
             let Some(end) = keyword.bound else { continue };
-            let limits = variant.with(&self.document, keyword.name);
-            let limits: Vec<_> = limits.map(|(_, limit)| limit).collect();
-            for limit in limits {
+            for (_, limit) in variant.with(&self.document, keyword.name) {
                 let goal = match kind {
                     ValueKind::Number => self.near_number(variant, limit, end, valid),
                     _ => read::count(limit).and_then(|size| self.of_size(kind, size)),
@@ -258,10 +229,8 @@ impl<'a> Explorer<'a> {
         let widest = MAX_SAFE_INTEGER as f64;
         let limit = limit.as_f64()?.clamp(-widest, widest);
         let steps = variant.with(&self.document, "multipleOf");
-        let step = steps
-            .filter_map(|(_, step)| step.as_f64())
-            .last()
-            .unwrap_or(1.0);
+        let step = steps.iter().rev().find_map(|(_, step)| step.as_f64());
+        let step = step.unwrap_or(1.0);
         let inwards = if end == Bound::Lower { 1.0 } else { -1.0 };
         let terms = &mut self.solver.terms;
         let beyond_one_step = terms.add(Form::Above {
@@ -276,73 +245,38 @@ impl<'a> Explorer<'a> {
         self.first_possible(valid, choices)
     }
 
-    fn members(&mut self, variant: &SchemaVariant<'a>, valid: Term) -> Goals<'a> {
-        let mut declared: Vec<(&'a str, Vec<SchemaAt<'a>>)> = Vec::new();
-        let mut others = Vec::new();
-        for part in &variant.parts {
-            for (name, schema) in self
-                .document
-                .map(part.schema, "properties")
-                .take(MAX_PLACES)
-            {
-                let schema = part.child(&["properties", name], schema);
-                match declared.iter_mut().find(|(known, _)| *known == name) {
-                    Some((_, schemas)) => schemas.push(schema),
-                    None => declared.push((name, vec![schema])),
-                }
-            }
-            let rest = part.under(&self.document, "additionalProperties");
-            // Only a map is given members that its schema does not name.
-            others.extend(rest.filter(|rest| {
-                rest.schema
-                    .as_object()
-                    .is_some_and(|keywords| !keywords.is_empty())
-            }));
-        }
-        let undeclared = !self
-            .solver
-            .terms
-            .names(declared.iter().map(|(name, _)| *name));
-        let mut parts = Vec::new();
-        for (name, schemas) in declared {
-            parts.push((Some(name), ValueStep::Member(name.into()), schemas));
-        }
-        if !others.is_empty() {
-            parts.push((None, ValueStep::Members(undeclared), others));
-        }
+    fn members(&mut self, variant: &SchemaVariant<'a>, valid: Term) -> Goals {
+        let mut declared = variant.named(&self.document, "properties");
+        declared.truncate(MAX_PLACES);
+        let names = declared.iter().map(|(name, _)| *name);
+        let undeclared = !self.solver.terms.names(names);
+        let member = |(name, schemas): (&str, _)| (ValueStep::Member(name.into()), schemas);
+        let mut parts: Vec<_> = declared.into_iter().map(member).collect();
+        let rest = |part: &SchemaAt<'a>| part.under(&self.document, "additionalProperties");
+        let mut others: Vec<_> = variant.parts.iter().filter_map(rest).collect();
+        // Only a map is given members that its schema does not name.
+        others.retain(|rest| rest.schema.is_object() && *rest.schema != json!({}));
+        parts.push((ValueStep::Members(undeclared), others));
         self.parts(parts, valid)
     }
 
-    fn items(&mut self, variant: &SchemaVariant<'a>, valid: Term) -> Goals<'a> {
+    fn items(&mut self, variant: &SchemaVariant<'a>, valid: Term) -> Goals {
         let items = ItemSchemas::new(&self.document, variant);
-        let positions =
-            (0..=items.leading).map(|index| (None, ValueStep::Item(index), items.at(index)));
-        let mut goals = self.parts(
-            positions
-                .filter(|(.., schemas)| !schemas.is_empty())
-                .collect(),
-            valid,
-        );
-        let sizes = [0, 1, 2].map(|size| self.of_size(ValueKind::Array, size));
-        goals.each.splice(
-            0..0,
-            sizes.into_iter().flatten().map(|goal| (Vec::new(), goal)),
-        );
-        goals
+        let positions = (0..=items.leading).map(|index| (ValueStep::Item(index), items.at(index)));
+        self.parts(positions.collect(), valid)
     }
 
     /// The goals of each part of an object or an array, as goals for the whole.
-    fn parts(
-        &mut self,
-        parts: Vec<(Option<&'a str>, ValueStep, Vec<SchemaAt<'a>>)>,
-        valid: Term,
-    ) -> Goals<'a> {
+    fn parts(&mut self, parts: Vec<(ValueStep, Vec<SchemaAt<'a>>)>, valid: Term) -> Goals {
         let (mut each, mut filled) = (Vec::new(), Vec::new());
-        for (name, step, schemas) in parts {
-            let inner = self.place(&schemas, Term::TRUE);
+        for (step, schemas) in parts.iter().filter(|(_, schemas)| !schemas.is_empty()) {
+            let inner = self.place(schemas, Term::TRUE);
             let terms = &mut self.solver.terms;
-            for (inner_path, goal) in inner.each {
-                let path = name.map_or(Vec::new(), |name| [vec![name], inner_path].concat());
+            for (mut path, goal) in inner.each {
+                match step {
+                    ValueStep::Member(name) => path.insert(0, name.to_string()),
+                    _ => path.clear(),
+                }
                 each.push((path, step.some(terms, goal)));
             }
             filled.push(step.some(terms, inner.fullest));

@@ -2,9 +2,8 @@
 
 mod goals;
 
-use super::logic::{CompiledDocument, Term, ValueKind};
+use super::logic::{Term, ValueKind};
 use super::place::SchemaAt;
-use super::solve::Solver;
 use goals::Explorer;
 use serde_json::{Map, Value};
 
@@ -35,8 +34,7 @@ pub(crate) struct Variation {
 /// Examples for `schema` that all have the `fixed` arguments. `seed` chooses the random strings and numbers.
 pub(crate) fn examples(schema: &Value, fixed: &Map<String, Value>, seed: u64) -> Examples {
     super::with_deep_stack(|| {
-        let solver = Solver::new(&[schema]);
-        let mut explorer = Explorer::new(solver, CompiledDocument::new(schema), seed);
+        let mut explorer = Explorer::new(schema, seed);
         let terms = &mut explorer.solver.terms;
         let mut demands = vec![
             terms.is(ValueKind::Object),
@@ -51,18 +49,13 @@ pub(crate) fn examples(schema: &Value, fixed: &Map<String, Value>, seed: u64) ->
             smallest: explorer.value(valid, Term::TRUE),
             ..Examples::default()
         };
-        let root = SchemaAt {
-            schema,
-            pointer: "".into(),
-        };
-        let goals = explorer.arguments(root, valid);
+        let goals = explorer.place(&[SchemaAt::new(schema, "")], valid);
         examples.fullest = explorer.value(valid, goals.fullest);
         for (path, goal) in goals.each {
             examples.left_out += usize::from(explorer.is_spent());
-            if path.first().is_none_or(|name| !fixed.contains_key(*name))
+            if path.first().is_none_or(|name| !fixed.contains_key(name))
                 && let Some(arguments) = explorer.value(valid, goal)
             {
-                let path = path.into_iter().map(str::to_owned).collect();
                 examples.variations.push(Variation { path, arguments });
             }
         }

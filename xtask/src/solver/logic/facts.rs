@@ -114,9 +114,9 @@ impl Terms {
     pub(crate) fn tags(&mut self, term: Term) -> BTreeMap<Rc<str>, BTreeSet<String>> {
         let (mut tags, mut required) = (BTreeMap::new(), HashSet::new());
         for term in self.conjuncts(term) {
-            let (term, positive) = self.without_guard(term);
+            let term = self.without_guard(term);
             match &*self.form(term) {
-                Form::Member(name, value) if positive => {
+                Form::Member(name, value) if term.is_positive() => {
                     tags.extend(self.listed(*value).map(|set| (name.clone(), set)))
                 }
                 Form::Member(name, _) => {
@@ -129,17 +129,16 @@ impl Terms {
         tags
     }
 
-    /// Strips "if it is an object" from a term. Returns the rest, and whether that is positive.
-    fn without_guard(&mut self, term: Term) -> (Term, bool) {
+    /// Strips "if it is an object" from a term.
+    fn without_guard(&mut self, term: Term) -> Term {
         let object = self.is(ValueKind::Object);
-        let inner = match &*self.form(term) {
+        match &*self.form(term) {
             Form::All(terms) => match terms[..] {
                 [guard, denied] | [denied, guard] if guard == object => !denied,
                 _ => term,
             },
             _ => term,
-        };
-        (inner, inner.is_positive())
+        }
     }
 
     /// Exactly one of `branches` holds.

@@ -174,7 +174,7 @@ impl<'a> CompiledDocument<'a> {
         })
     }
 
-    fn terms(&mut self, terms: &mut Terms, schemas: &'a [Value]) -> Vec<Term> {
+    pub(crate) fn terms(&mut self, terms: &mut Terms, schemas: &'a [Value]) -> Vec<Term> {
         schemas
             .iter()
             .map(|schema| self.term(terms, schema))

@@ -6,8 +6,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Not;
 use std::rc::Rc;
 
-/// A statement in [`Terms`], or its negation: twice its index, plus one if it is negated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A statement in [`Terms`], or its negation: twice its index, plus one if it is negated. The default is `TRUE`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Term(usize);
 
 impl Term {
@@ -108,6 +108,8 @@ pub(crate) enum Doubt {
     Invalid,
     #[error("the dialect is unknown")]
     Dialect,
+    #[error("`multipleOf` cannot be compared beside integers beyond 64 bits")]
+    WideMultiple,
     #[error("the comparison reached its limit on work or depth")]
     Limit,
     #[error("neither a witness nor a proof was found")]
@@ -179,8 +181,8 @@ pub(crate) struct Terms {
     pub(super) narrowed: HashMap<(Term, ValueKind), Term>,
 }
 
-impl Terms {
-    pub(crate) fn new() -> Self {
+impl Default for Terms {
+    fn default() -> Self {
         Self {
             forms: vec![Rc::new(Form::All(Vec::new()))],
             known: HashMap::new(),
@@ -188,7 +190,9 @@ impl Terms {
             narrowed: HashMap::new(),
         }
     }
+}
 
+impl Terms {
     pub(crate) fn len(&self) -> usize {
         self.forms.len()
     }

@@ -18,7 +18,7 @@ use super::logic::{Doubt, MAX_DEPTH, Term, Terms, ValueKind};
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
-use tooldef_core::schema::walk;
+use tooldef_core::schema::{read, walk};
 
 /// Making or copying this many bytes of a string counts as one step.
 const BYTES_PER_STEP: usize = 16;
@@ -75,6 +75,7 @@ fn best(attempts: impl IntoIterator<Item = Option<Sample>>) -> Option<Sample> {
 }
 
 /// The terms of one comparison, and what is known about them.
+#[derive(Default)]
 pub(crate) struct Solver {
     pub(crate) terms: Terms,
     /// The steps that may still be taken.
@@ -96,16 +97,8 @@ impl Solver {
     /// A solver for questions about `schemas`.
     pub(crate) fn new(schemas: &[&Value]) -> Self {
         Self {
-            terms: Terms::new(),
-            fuel: 0,
             hints: hints(schemas),
-            depth: 0,
-            answers: HashMap::new(),
-            refuted: Vec::new(),
-            open: HashSet::new(),
-            presumed: HashSet::new(),
-            validators: HashMap::new(),
-            automata: HashMap::new(),
+            ..Self::default()
         }
     }
 
@@ -215,13 +208,9 @@ fn hints(roots: &[&Value]) -> Vec<Value> {
     for root in roots {
         walk::visit(root, |node| {
             if node.schema.get("pattern").is_some() {
-                let examples = node.schema["examples"].as_array().into_iter().flatten();
-                hints.extend(
-                    examples
-                        .chain([&node.schema["default"]])
-                        .filter(|hint| hint.is_string())
-                        .cloned(),
-                );
+                let examples = read::strings(&node.schema["examples"]);
+                let default = node.schema["default"].as_str();
+                hints.extend(examples.chain(default).map(Value::from));
             }
         });
     }
