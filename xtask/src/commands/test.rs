@@ -7,7 +7,7 @@ use crate::mcp::Live;
 use crate::report::Format;
 use crate::settings::Settings;
 use crate::source::{SourceArgs, Unread};
-use crate::trial::{Caller, PlanReport, Run, Selection, SelectionArgs, TrialReport};
+use crate::trial::{Caller, Run, Selection, SelectionArgs, TrialReport, dry_run};
 use crate::unused::Unused;
 use std::process::ExitCode;
 use tooldef_core::rules::table;
@@ -57,32 +57,22 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let old = args.old_server(&settings, has_several)?;
 
     // Every name and every given argument is checked before the first call.
-    let callers = args.open(&servers, &settings, &mut unread)?;
-    let selection = |caller: &Caller<'_>| {
-        Selection::new(&args.selection, &settings, args.name_in_settings(caller))
-    };
-    let selections: Vec<_> = callers.iter().map(selection).collect();
     let mut runs = Vec::new();
-    for (caller, selection) in callers.into_iter().zip(&selections) {
+    for caller in args.open(&servers, &settings, &mut unread)? {
+        let selection = Selection::new(&args.selection, &settings, args.name_in_settings(&caller));
         runs.push(Run::new(caller, selection, &chosen)?);
     }
     if args.dry_run {
         if let (Some(old), Some(new)) = (&old, runs.first_mut()) {
-            new.stop()?;
-            *new = Run::new(Caller::open(old)?, &selections[0], &chosen)?;
+            *new = new.of_old(old)?;
         }
-        let plans = PlanReport { runs: &runs };
         let remarks = Remarks {
             unread: &unread,
             unused: Vec::new(),
             verbose: policy.verbose,
         };
-        return remarks.show(
-            |report| plans.write(report),
-            plans.to_json(),
-            args.format,
-            true,
-        );
+        let write = |report: &mut _| dry_run::write(&runs, report);
+        return remarks.show(write, dry_run::to_json(&runs), args.format, true);
     }
 
     let mut trials = Vec::new();
@@ -91,20 +81,16 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
             Some(old) => run.compare_with(old),
             None => run.make_calls(),
         };
-        if let Err(error) = made {
-            unread.push(Unread::new(run.name().to_owned(), &error));
+        if let Err(error) = &made {
+            unread.push(Unread::new(run.name().to_owned(), error));
         }
-        trials.push(run.finish());
+        trials.push(run.finish(made.ok().and(old.as_ref()).map(Live::name)));
     }
-    let coverage = args.source.coverage(
-        &settings,
-        trials.iter().map(|trial| &trial.list.name),
-        &unread,
-    );
+    let names = trials.iter().map(|trial| &trial.list.name);
+    let coverage = args.source.coverage(&settings, names, &unread);
     baseline.fit_to(&coverage);
     let mut found = Vec::new();
     for trial in &mut trials {
-        trial.lint(&chosen);
         found.extend(trial.sift(&mut policy, &mut baseline));
     }
     let was_sought = |entry: &Unused| {
@@ -141,12 +127,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
         unused,
         verbose: policy.verbose,
     };
-    remarks.show(
-        |report| findings.write(report),
-        findings.to_json(),
-        args.format,
-        has_passed,
-    )
+    let write = |report: &mut _| findings.write(report);
+    remarks.show(write, findings.to_json(), args.format, has_passed)
 }
 
 impl Args {
@@ -157,9 +139,8 @@ impl Args {
                 "`--compare` needs one server; choose it with `--server NAME`",
             )),
             Some(old) => {
-                let live = self
-                    .source
-                    .other_server(old, &self.compare_header, settings);
+                let headers = &self.compare_header;
+                let live = self.source.other_server(old, headers, settings);
                 live.map(Some).map_err(|error| error.within("`--compare`"))
             }
         }

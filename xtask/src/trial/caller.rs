@@ -6,7 +6,7 @@ use crate::mcp::{Failure, Live, Session};
 use crate::source::ToolList;
 use serde_json::{Value, json};
 use std::time::Duration;
-use tooldef_core::rules::{REVISIONS, Received, ResultChecker, ResultFinding, quote, table};
+use tooldef_core::rules::{REVISIONS, Received, ResultChecker, ResultFinding, Rule, quote, table};
 
 /// How long a stdio server is watched after a reply. Node needs a few milliseconds to die of an exception that nothing
 /// caught.
@@ -39,16 +39,26 @@ pub(crate) struct Caller<'a> {
 }
 
 impl CallOutcome {
-    pub(super) fn failed(error: &str) -> Self {
+    fn failed(error: &str) -> Self {
         Self {
             error: Some(error.to_owned()),
             ..Self::default()
         }
     }
 
+    pub(super) fn no_such_tool() -> Self {
+        Self::failed("the server has no such tool")
+    }
+
     /// The result, unless the call has failed.
     pub(super) fn success(&self) -> Option<&Value> {
         self.result.as_ref().filter(|_| self.error.is_none())
+    }
+
+    /// The result, unless the call has failed or says so in words.
+    pub(super) fn real_result(&self) -> Option<&Value> {
+        let result = self.success();
+        result.filter(|result| !wording::reads_as_failure(result))
     }
 
     /// What a caller gets, in a form that two servers share if they mean the same: the result's own parts with JSON text
@@ -133,18 +143,18 @@ impl<'a> Caller<'a> {
             return CallOutcome::failed("the server has ended");
         };
         let timeout = self.live.timeout();
-        let mut outcome = CallOutcome::default();
+        let (mut outcome, mut findings) = (CallOutcome::default(), Vec::new());
         // The whole text of an error, which `outcome.error` may have cut or joined into one line.
         let mut said = String::new();
+        // The rule that is broken if there is no reply.
         let mut lost = None;
         let answer = session.call(tool, arguments, timeout);
-        // What the set-up has made went with the session.
-        let mut is_over = answer.as_ref().is_err_and(Failure::has_session_expired);
+        let has_expired = answer.as_ref().is_err_and(Failure::has_session_expired);
         match answer {
             Ok(reply) => {
                 let kind = reply.result["resultType"].as_str().unwrap_or(COMPLETE);
                 if kind == COMPLETE {
-                    outcome.findings = checker.check(Received {
+                    findings = checker.check(Received {
                         result: &reply.result,
                         message: &reply.text,
                         revision: session.revision(),
@@ -159,74 +169,49 @@ impl<'a> Caller<'a> {
                 outcome.result = Some(reply.result);
             }
             Err(Failure::Refused(refusal)) => {
-                outcome
-                    .findings
-                    .extend(checker.check_refusal(&refusal.reason));
-                let parts = ["message", "data"]
-                    .map(|part| refusal.error[part].as_str().unwrap_or_default());
-                said = parts.join("\n");
+                findings.extend(checker.check_refusal(&refusal.reason));
+                let text = |part| refusal.error[part].as_str().unwrap_or_default();
+                said = ["message", "data"].map(text).join("\n");
                 (outcome.error, outcome.is_refused) = (Some(refusal.reason), true);
             }
             Err(Failure::TimedOut) => {
-                lost = Some((
-                    &table::NO_REPLY,
-                    format!("no reply came within {timeout:?}"),
-                ))
+                outcome.error = Some(format!("no reply came within {timeout:?}"));
+                lost = Some(&table::NO_REPLY);
             }
             Err(Failure::Broken(cause)) => {
-                lost = Some((&table::NO_REPLY, format!("no reply can be read: {cause}")))
+                outcome.error = Some(format!("no reply can be read: {cause}"));
+                lost = Some(&table::NO_REPLY);
             }
             Err(Failure::Ended(cause)) => {
-                lost = Some((&table::SERVER_CRASH, format!("the server ended: {cause}")))
+                outcome.error = Some(format!("the server ended: {cause}"));
+                lost = Some(&table::SERVER_CRASH);
             }
         }
         if let Some(text) = session.take_stray_output() {
-            let has_spoilt_reply = lost
-                .as_ref()
-                .is_some_and(|(rule, _)| **rule == table::NO_REPLY);
-            outcome
-                .findings
-                .extend(checker.stray_output(&text, has_spoilt_reply));
+            findings.extend(checker.stray_output(&text, lost == Some(&table::NO_REPLY)));
         }
-        if let Some(cause) = checker
-            .unreadable_schema()
-            .filter(|_| outcome.success().is_some())
-        {
+        if let (Some(cause), Some(_)) = (checker.unreadable_schema(), outcome.success()) {
             let message = format!(
                 "the result cannot be checked, as its output schema does not compile: {cause}"
             );
-            outcome.findings.extend(checker.finding_at(
-                &table::UNREADABLE_OUTPUT_SCHEMA,
-                "",
-                message,
-            ));
+            findings.extend(checker.finding_at(&table::UNREADABLE_OUTPUT_SCHEMA, "", message));
         }
-        let is_withheld = outcome
-            .findings
-            .iter()
-            .any(|found| found.finding.is_of(&table::RESULT_WITHHELD));
         let undeclared = wording::undeclared_arguments(tool, arguments, &said);
-        if !undeclared.is_empty() && !is_withheld {
-            let names: Vec<_> = undeclared.iter().map(quote).collect();
-            let message = format!(
-                "the server demands {}, which the input schema does not declare",
-                names.join(", ")
-            );
-            outcome
-                .findings
-                .extend(checker.finding_at(&table::UNDECLARED_ARGUMENT, "", message));
+        if !undeclared.is_empty() && !breaks(&findings, &table::RESULT_WITHHELD) {
+            let names = Vec::from_iter(undeclared.iter().map(quote)).join(", ");
+            let message =
+                format!("the server demands {names}, which the input schema does not declare");
+            findings.extend(checker.finding_at(&table::UNDECLARED_ARGUMENT, "", message));
         }
-        if let Some((rule, message)) = lost {
-            outcome.error = Some(message.clone());
-            outcome
-                .findings
-                .extend(checker.finding_at(rule, "", message));
-            // A server that hangs in one call would otherwise get the next tool blamed.
-            is_over = true;
+        if let Some((rule, message)) = lost.zip(outcome.error.clone()) {
+            findings.extend(checker.finding_at(rule, "", message));
         }
-        if is_over {
+        // A server that hangs in one call would otherwise get the next tool blamed. With an expired session went what
+        // the set-up has made.
+        if lost.is_some() || has_expired {
             self.close();
         }
+        outcome.findings = findings;
         outcome
     }
 
@@ -251,6 +236,11 @@ impl<'a> Caller<'a> {
         }
         findings
     }
+}
+
+/// Whether one of `findings` is of `rule`.
+pub(super) fn breaks(findings: &[ResultFinding], rule: &Rule) -> bool {
+    findings.iter().any(|found| found.finding.is_of(rule))
 }
 
 fn error_text(result: &Value) -> Option<String> {

@@ -4,11 +4,12 @@
 //! | Module | Job |
 //! |---|---|
 //! | `select` | Which tools may be called |
-//! | `plan`, `learn`, `shrink` | Their arguments: made from the schema, taken from other results, and made smaller |
+//! | `plan`, `learn`, `shrink`, `attempt` | Their arguments: made from the schema, taken from other results, and made smaller |
 //! | `run`, `caller` | The order of the calls, and each call |
 //! | `compare` | The same calls on two servers |
 //! | `record`, `setup`, `report` | What the calls have shown, and how to repeat it |
 
+mod attempt;
 mod caller;
 mod compare;
 mod learn;
@@ -24,7 +25,7 @@ mod wording;
 pub(crate) use caller::{AFTERMATH, Caller};
 pub(crate) use plan::input_checker;
 pub(crate) use record::{ServerTrial, ToolTrial};
-pub(crate) use report::{PlanReport, TrialReport};
+pub(crate) use report::{TrialReport, dry_run};
 pub(crate) use run::Run;
 pub(crate) use select::{Selection, SelectionArgs};
 pub(crate) use setup::Setup;

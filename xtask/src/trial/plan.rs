@@ -9,8 +9,9 @@ use crate::settings::GivenArguments;
 use crate::solver::examples::{Examples, Variation, examples};
 use serde_json::{Map, Value, json};
 use std::collections::HashSet;
+use std::iter::repeat;
 use tooldef_core::convert::{self, limits};
-use tooldef_core::schema::check::{Checker, Options};
+use tooldef_core::schema::check::{Checker, Fault, Options};
 use tooldef_core::schema::{Side, pointer, read};
 
 /// Where variations must share calls, one call in this many is kept for making a finding's arguments smaller.
@@ -35,20 +36,6 @@ pub(crate) struct CallPlan {
     pub(super) schema: Checker,
 }
 
-/// A call that is being filled with variations.
-struct SharedCall {
-    arguments: Value,
-    /// The paths of the members that already try something.
-    taken: Vec<Vec<String>>,
-}
-
-impl SharedCall {
-    fn has_room_at(&self, path: &[String]) -> bool {
-        let overlaps = |taken: &Vec<String>| taken.starts_with(path) || path.starts_with(taken);
-        !self.taken.iter().any(overlaps)
-    }
-}
-
 /// The input schema of `tool`, ready to check arguments. `Err` says why it cannot.
 pub(crate) fn input_checker(tool: &Value) -> Result<Checker, String> {
     let mut schema = tool["inputSchema"].clone();
@@ -69,28 +56,25 @@ pub(super) fn takes(tool: &Value, name: &str, value: &Value) -> bool {
     let root = &tool["inputSchema"];
     let parts = root["allOf"].as_array().into_iter().flatten().chain([root]);
     let mut options = parts.flat_map(|part| read::options(root, part));
+    let at = pointer::join("", name) + "/";
     let fits = |schema: Checker| {
         let faults = schema.faults(&json!({name: value}));
-        let is_at_value = |path: &str| {
-            pointer::tokens(path)
-                .next()
-                .is_some_and(|token| token == name)
-        };
-        !faults.iter().any(|fault| is_at_value(&fault.path))
+        let is_at_value = |fault: &Fault| format!("{}/", fault.path).starts_with(&at);
+        !faults.iter().any(is_at_value)
     };
     options.any(|option| option["properties"].get(name).is_some())
         && input_checker(tool).is_ok_and(fits)
 }
 
 impl CallPlan {
-    /// At most `most` calls. It fails if the settings give arguments that the schema does not allow.
+    /// At most `most` calls, or `None` if no valid one is found. It fails if the settings give arguments that the schema does not allow.
     pub(super) fn new(
         schema: Checker,
         given: &GivenArguments,
         most: usize,
         seed: u64,
         access: Access,
-    ) -> Result<Self, Error> {
+    ) -> Result<Option<Self>, Error> {
         let Examples {
             smallest,
             fullest,
@@ -115,10 +99,8 @@ impl CallPlan {
         calls.extend(Some(likely.clone()).filter(is_valid));
         let fullest =
             fullest.map(|fullest| with_suggestions(&schema, &fullest, &given.values, access));
-        let (mut omissions, mut unmade) = (Vec::new(), 0);
-        if let Some(fullest) = &fullest {
-            (omissions, unmade) = omit_each(&schema, fullest, &given.values);
-        }
+        let omitting = |fullest| omit_each(&schema, fullest, &given.values);
+        let (mut omissions, unmade) = fullest.as_ref().map(omitting).unwrap_or_default();
 
         let mut seen = HashSet::new();
         let mut is_new = |arguments: &Value| seen.insert(key(arguments));
@@ -131,19 +113,15 @@ impl CallPlan {
         calls.truncate(most);
         let room = most - calls.len();
         if variations.len() + omissions.len() <= room {
-            calls.extend(
-                variations
-                    .into_iter()
-                    .chain(omissions)
-                    .map(|variation| variation.arguments),
-            );
+            variations.extend(omissions);
+            calls.extend(variations.into_iter().map(|variation| variation.arguments));
         } else {
             fastrand::Rng::with_seed(seed).shuffle(&mut variations);
             let (shared, unplaced) = share_calls(&schema, variations, omissions, room, &smallest);
             calls.extend(shared);
             left_out += unplaced;
         }
-        Ok(Self {
+        Ok((!calls.is_empty()).then(|| Self {
             calls,
             left_out,
             openers,
@@ -152,15 +130,21 @@ impl CallPlan {
             fullest: fullest.unwrap_or_default(),
             fixed: given.values.clone(),
             schema,
-        })
+        }))
     }
 }
 
 /// A text that equal arguments share, whatever the order of their members.
-pub(super) fn key(arguments: &Value) -> String {
+fn key(arguments: &Value) -> String {
     let mut sorted = arguments.clone();
     sorted.sort_all_objects();
     sorted.to_string()
+}
+
+/// The arguments `given`, and those of `base` that they lack.
+pub(super) fn overlaid(base: Option<&Map<String, Value>>, given: &Map<String, Value>) -> Value {
+    let members = base.into_iter().flatten().chain(given);
+    Value::from_iter(members.map(|(name, value)| (name, value.clone())))
 }
 
 /// The whole cases of the settings, each with the fixed values that it lacks.
@@ -177,9 +161,7 @@ fn given_calls(
     };
     let mut calls = Vec::new();
     for case in &given.cases {
-        let mut arguments = given.values.clone();
-        arguments.extend(case.clone());
-        let arguments = Value::Object(arguments);
+        let arguments = overlaid(Some(&given.values), case);
         if !schema.is_valid(&arguments) {
             return Err(refusal("cases", &arguments));
         }
@@ -187,13 +169,7 @@ fn given_calls(
     }
     if !has_smallest && !given.values.is_empty() {
         let made_up = examples(schema.schema(), &Map::new(), 0).smallest;
-        let mut arguments = made_up
-            .as_ref()
-            .and_then(Value::as_object)
-            .cloned()
-            .unwrap_or_default();
-        arguments.extend(given.values.clone());
-        let arguments = Value::Object(arguments);
+        let arguments = overlaid(made_up.unwrap_or_default().as_object(), &given.values);
         if schema.is_valid(&arguments) {
             calls.push(arguments);
         } else if calls.is_empty() {
@@ -238,41 +214,31 @@ fn omit_each(
     fullest: &Value,
     fixed: &Map<String, Value>,
 ) -> (Vec<Variation>, usize) {
-    let names = Vec::from_iter(fullest.as_object().into_iter().flat_map(Map::keys));
+    let members = fullest.as_object().cloned().unwrap_or_default();
     let most = OMISSION_BYTES / fullest.to_string().len();
     let mut omissions = Vec::new();
-    for name in names.iter().copied().take(most) {
-        let omission = Variation {
-            path: vec![name.clone()],
-            arguments: Value::Null,
-        };
-        if !fixed.contains_key(name)
-            && let Some(arguments) = merged(schema, fullest, &omission)
-        {
-            omissions.push(Variation {
-                arguments,
-                ..omission
-            });
+    for name in members.keys().take(most) {
+        let mut others = members.clone();
+        others.shift_remove(name);
+        let (path, arguments) = (vec![name.clone()], others.into());
+        if !fixed.contains_key(name) && schema.is_valid(&arguments) {
+            omissions.push(Variation { path, arguments });
         }
     }
-    (omissions, names.len().saturating_sub(most))
+    (omissions, members.len().saturating_sub(most))
 }
 
 /// `arguments`, with the member of `variation` as that has it or lacks it, if the result is valid.
 fn merged(schema: &Checker, arguments: &Value, variation: &Variation) -> Option<Value> {
     let mut merged = arguments.clone();
-    copy_member(
-        &variation.arguments,
-        merged.as_object_mut()?,
-        &variation.path,
-    )?;
+    copy_member(&variation.arguments, &mut merged, &variation.path)?;
     schema.is_valid(&merged).then_some(merged)
 }
 
-fn copy_member(from: &Value, to: &mut Map<String, Value>, path: &[String]) -> Option<()> {
-    let (name, rest) = path.split_first()?;
+fn copy_member(from: &Value, to: &mut Value, path: &[String]) -> Option<()> {
+    let ((name, rest), to) = (path.split_first()?, to.as_object_mut()?);
     match (from.get(name), to.get_mut(name)) {
-        (Some(from), Some(Value::Object(to))) if !rest.is_empty() => {
+        (Some(from), Some(to @ Value::Object(_))) if !rest.is_empty() => {
             return copy_member(from, to, rest);
         }
         (Some(value), _) => to.insert(name.clone(), value.clone()),
@@ -300,41 +266,34 @@ fn share_calls(
     // half of the room.
     let room_for_omissions = omissions.len().min(room / 2);
 
-    let (mut calls, mut unplaced) = (Vec::<SharedCall>::new(), 0);
-    let mut next = 0;
-    let omissions = omissions
-        .into_iter()
-        .map(|omission| (omission, room_for_omissions));
-    let variations = by_argument
-        .into_iter()
-        .flatten()
-        .map(|variation| (variation, room));
+    // For each call, the paths of the members that already try something.
+    let (mut calls, mut taken) = (Vec::new(), Vec::<Vec<Vec<String>>>::new());
+    let (mut next, mut unplaced) = (0, 0);
+    let omissions = omissions.into_iter().zip(repeat(room_for_omissions));
+    let variations = by_argument.into_iter().flatten().zip(repeat(room));
     for (variation, room) in omissions.chain(variations) {
         if calls.len() < room {
-            calls.push(SharedCall {
-                arguments: variation.arguments,
-                taken: vec![variation.path],
-            });
+            calls.push(variation.arguments);
+            taken.push(vec![variation.path]);
             continue;
         }
+        let path = &variation.path;
+        let overlaps = |other: &Vec<String>| other.starts_with(path) || path.starts_with(other);
         // Going round spreads the variations evenly over the calls.
-        let mut round = (0..calls.len()).map(|offset| (next + offset) % calls.len());
-        let place = round.find_map(|index| {
-            let call = Some(&calls[index]).filter(|call| call.has_room_at(&variation.path))?;
+        let round = (0..calls.len()).map(|offset| (next + offset) % calls.len());
+        let mut with_room = round.filter(|index| !taken[*index].iter().any(overlaps));
+        let place = with_room.find_map(|index| {
             // Leaving every argument out would only repeat the first call.
-            let arguments = merged(schema, &call.arguments, &variation)?;
+            let arguments = merged(schema, &calls[index], &variation)?;
             (arguments != *smallest).then_some((index, arguments))
         });
         let Some((index, arguments)) = place else {
             unplaced += 1;
             continue;
         };
-        calls[index].arguments = arguments;
-        calls[index].taken.push(variation.path);
+        calls[index] = arguments;
+        taken[index].push(variation.path);
         next = index + 1;
     }
-    (
-        calls.into_iter().map(|call| call.arguments).collect(),
-        unplaced,
-    )
+    (calls, unplaced)
 }

@@ -39,44 +39,34 @@ impl Setup {
 
     /// The flags of `tooldef call` that say this.
     pub(super) fn words(&self) -> Vec<String> {
-        let calls = self.calls.iter().map(|call| {
-            [
-                "--setup".to_owned(),
-                call.tool.clone(),
-                call.arguments.to_string(),
-            ]
-        });
-        let ids = self
-            .ids
-            .iter()
-            .map(|(id, at)| ["--id".to_owned(), id.clone(), at.clone()]);
-        calls.chain(ids).flatten().collect()
+        let mut words = Vec::new();
+        for ToolCall { tool, arguments } in &self.calls {
+            words.extend(["--setup", tool, &arguments.to_string()].map(str::to_owned));
+        }
+        for (id, at) in &self.ids {
+            words.extend(["--id", id, at].map(str::to_owned));
+        }
+        words
     }
 
-    /// `arguments`, with each id replaced by the one at its place in the `answers` so far. An id that is still in
-    /// its answer has only moved, and stays.
+    /// `arguments`, with each id replaced by the one at its place in the `answers` so far.
     pub(crate) fn with_new_ids(&self, arguments: &Value, answers: &[Value]) -> Value {
-        let mut arguments = arguments.clone();
-        for (at, text) in texts(&arguments.clone(), "") {
-            let place = self
-                .ids
-                .iter()
-                .find(|(id, _)| id == text)
-                .and_then(|(_, place)| {
-                    let (number, _) = place.strip_prefix('/')?.split_once('/')?;
-                    Some((
-                        answers.get(number.parse::<usize>().ok()?)?,
-                        &place[1 + number.len()..],
-                    ))
-                });
-            if let Some((answer, inside)) = place
-                && texts(answer, "").iter().all(|(_, other)| *other != text)
-                && let (Some(new), Some(old)) = (answer.pointer(inside), arguments.pointer_mut(&at))
-            {
+        let mut renewed = arguments.clone();
+        for (at, text) in texts(arguments, "") {
+            if let (Some(old), Some(new)) = (renewed.pointer_mut(&at), self.new_id(text, answers)) {
                 *old = new.clone();
             }
         }
-        arguments
+        renewed
+    }
+
+    fn new_id<'v>(&self, id: &str, answers: &'v [Value]) -> Option<&'v Value> {
+        let (_, place) = self.ids.iter().find(|(known, _)| known == id)?;
+        let (number, inside) = place.strip_prefix('/')?.split_once('/')?;
+        let answer = answers.get(number.parse::<usize>().ok()?)?;
+        // An id that is still in its answer has only moved, and stays.
+        let is_gone = texts(answer, "").iter().all(|(_, text)| *text != id);
+        answer.pointer(&format!("/{inside}")).filter(|_| is_gone)
     }
 }
 
@@ -87,11 +77,9 @@ impl Origins {
         for (at, text) in texts(&answer, "") {
             let may_be_random =
                 ID_LENGTHS.contains(&text.len()) && text.contains(|c: char| c.is_ascii_digit());
-            if may_be_random && self.0.len() < MOST_IDS && sent.iter().all(|(_, own)| *own != text)
-            {
-                self.0
-                    .entry(text.to_owned())
-                    .or_insert((Rc::clone(&call), at));
+            let is_echo = || sent.iter().any(|(_, own)| *own == text);
+            if may_be_random && self.0.len() < MOST_IDS && !is_echo() {
+                self.0.entry(text.into()).or_insert((Rc::clone(&call), at));
             }
         }
     }
@@ -108,11 +96,8 @@ impl Origins {
 
     fn follow(&self, arguments: &Value, steps: usize, setup: &mut Setup) {
         for (_, text) in texts(arguments, "") {
-            let Some((call, at)) = self
-                .0
-                .get(text)
-                .filter(|_| setup.ids.iter().all(|(id, _)| id != text))
-            else {
+            let is_new = setup.ids.iter().all(|(id, _)| id != text);
+            let Some((call, at)) = self.0.get(text).filter(|_| is_new) else {
                 continue;
             };
             if steps > 0 && !setup.calls.contains(call) {

@@ -2,7 +2,7 @@
 
 use super::plan::CallPlan;
 use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 /// How many smaller forms of one argument are proposed.
 const MOST_FORMS: usize = 20;
@@ -14,11 +14,7 @@ pub(super) fn size(arguments: &Value) -> usize {
 
 /// Valid arguments that are smaller than `arguments`, the most promising first. `tried` has the calls so far,
 /// of which `arguments` are the smallest that showed the finding.
-pub(super) fn smaller(
-    plan: &CallPlan,
-    arguments: &Value,
-    tried: &HashMap<String, Value>,
-) -> Vec<Value> {
+pub(super) fn smaller(plan: &CallPlan, arguments: &Value, tried: &HashSet<Value>) -> Vec<Value> {
     let Some(members) = arguments.as_object() else {
         return Vec::new();
     };
@@ -38,10 +34,7 @@ pub(super) fn smaller(
     };
     // Most findings come from one value, which then was in no smaller call. Halving the suspects finds it quickly.
     let size_now = size(arguments);
-    let clean: Vec<_> = tried
-        .values()
-        .filter(|call| size(call) < size_now)
-        .collect();
+    let clean: Vec<_> = tried.iter().filter(|call| size(call) < size_now).collect();
     let is_suspect = |name: &&String| {
         clean
             .iter()
@@ -74,13 +67,10 @@ fn with_a_part_removed(value: &Value) -> Vec<Value> {
     let mut forms = Vec::new();
     match value {
         Value::Object(members) => {
-            let half = members.len() / 2;
-            let members_in =
-                |from, count| members.clone().into_iter().skip(from).take(count).collect();
-            if half > 1 {
-                forms.extend(
-                    [members_in(0, half), members_in(half, members.len())].map(Value::Object),
-                );
+            let mut first: Vec<_> = members.clone().into_iter().collect();
+            let second = first.split_off(members.len() / 2);
+            if first.len() > 1 {
+                forms.extend([first, second].map(Value::from_iter));
             }
             for name in members.keys().take(MOST_FORMS) {
                 let mut cut = members.clone();
@@ -95,18 +85,14 @@ fn with_a_part_removed(value: &Value) -> Vec<Value> {
                 }
             }
         }
-        Value::Array(items) => match items.as_slice() {
-            [] => {}
-            [only] => forms.extend(
-                with_a_part_removed(only)
-                    .into_iter()
-                    .map(|form| Value::from([form])),
-            ),
-            _ => {
-                let (first, second) = items.split_at(items.len() / 2);
-                forms.extend([Value::from(first), Value::from(second)]);
-            }
-        },
+        Value::Array(items) if items.len() > 1 => {
+            let (first, second) = items.split_at(items.len() / 2);
+            forms.extend([Value::from(first), Value::from(second)]);
+        }
+        Value::Array(only) => {
+            let inner = only.iter().flat_map(with_a_part_removed);
+            forms.extend(inner.map(|form| Value::from([form])));
+        }
         _ => {}
     }
     forms.truncate(MOST_FORMS);

@@ -1,4 +1,5 @@
-//! Reads what a server says in words: an example of an argument, a demand for one, or that a "success" is none.
+//! Reads what a server says in words: an example of an argument, a demand for one, an SDK's own error, or that a
+//! "success" is none.
 
 use super::learn::as_document;
 use regex::Regex;
@@ -28,6 +29,9 @@ const DEMANDS: [&str; 7] = [
 
 const FAILURE: &str = r"(?i)^\W*(?:error|failed|invalid|cannot|could not|unable|unknown)\b|does(?: not|n't) exist|not found|no such";
 
+/// The errors that an SDK writes, in words that change with its version.
+const SDK_ERROR: &str = r"(?i)^MCP error|validation error|invalid arguments|failed to deserialize";
+
 /// A quoted value that a description gives as an example.
 const EXAMPLE: &str = r#"(?i)(?:e\.g\.|for example|such as|examples?:)[,:]?\s*['"`]([^'"`]+)['"`]"#;
 
@@ -44,17 +48,19 @@ pub(super) fn example(description: &str) -> Option<Value> {
     Some(PATTERN.captures(description)?[1].into())
 }
 
+pub(super) fn is_of_sdk(error: &str) -> bool {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| compiled(SDK_ERROR));
+    PATTERN.is_match(error)
+}
+
 /// The arguments that the `error` of a call asks for, and that the input schema of `tool` names nowhere.
 pub(super) fn undeclared_arguments(tool: &Value, arguments: &Value, error: &str) -> Vec<String> {
     static PATTERNS: LazyLock<[Regex; DEMANDS.len()]> = LazyLock::new(|| DEMANDS.map(compiled));
     static KEY: LazyLock<Regex> = LazyLock::new(|| compiled(REFUSED_KEY));
-    let mut demanded = Vec::new();
-    for found in PATTERNS
+    let found = PATTERNS
         .iter()
-        .flat_map(|pattern| pattern.captures_iter(error))
-    {
-        demanded.push(found[1].to_owned());
-    }
+        .flat_map(|demand| demand.captures_iter(error));
+    let mut demanded: Vec<_> = found.map(|found| found[1].to_owned()).collect();
     // The tool may have checked an object of its own, such as the reply of an API.
     let is_other_object = KEY
         .captures(error)
@@ -89,11 +95,8 @@ pub(super) fn reads_as_failure(result: &Value) -> bool {
     };
     match as_document(&text.into()) {
         Some(data) => {
-            data["success"] == false
-                || data["error"].is_object()
-                || data["error"]
-                    .as_str()
-                    .is_some_and(|error| !error.is_empty())
+            let has_message = data["error"].is_string() && data["error"] != "";
+            data["success"] == false || data["error"].is_object() || has_message
         }
         None => PATTERN.is_match(text),
     }

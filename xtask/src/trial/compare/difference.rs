@@ -1,32 +1,20 @@
 //! Tells what a new server has changed in an answer from what differs each time.
 
 use crate::output::{self, clip};
-use crate::trial::plan::key;
+use crate::solver::logic::{ValueKind, canonical};
+use crate::trial::wording;
 use jsonschema::json::cmp::equal;
-use regex::Regex;
 use serde_json::Value;
-use std::collections::{BTreeSet, HashSet};
-use std::sync::LazyLock;
-use tooldef_core::schema::{pointer, read};
-
-/// The elements up to which a list is looked through for those that have only moved.
-pub(super) const MOST_REORDERED: usize = 1_000;
+use std::collections::HashSet;
+use tooldef_core::schema::pointer;
 
 /// How many changes of one answer are reported, and how many characters of a value.
 const MOST_CHANGES: usize = 20;
 const VALUE_SHOWN: usize = 100;
 
-/// The errors that an SDK writes, in words that change with its version.
-const SDK_ERROR: &str = r"(?i)^MCP error|validation error|invalid arguments|failed to deserialize";
-
-/// What a server has answered to one call, as [`CallOutcome::answer`](crate::trial::caller::CallOutcome::answer) gives it.
-#[derive(Clone, Copy)]
-pub(super) struct Answers<'a> {
-    /// The old server's, before and after the new one's.
-    before: &'a Value,
-    after: &'a Value,
-    new: &'a Value,
-}
+/// The [answers](crate::trial::caller::CallOutcome::answer) to one call, or a part of each: the old server's before and
+/// after the new one's, and the new one's.
+type Answers<'a> = [&'a Value; 3];
 
 /// Compares the answers of one tool.
 #[derive(Default)]
@@ -35,28 +23,19 @@ pub(super) struct Comparison {
     varying: HashSet<String>,
 }
 
-impl<'a> Answers<'a> {
-    pub(super) fn new(before: &'a Value, after: &'a Value, new: &'a Value) -> Self {
-        Self { before, after, new }
-    }
-}
-
 impl Comparison {
-    pub(super) fn note_what_varies(&mut self, answers: &Answers<'_>) {
-        self.note(answers.before, answers.after, "");
-    }
-
-    fn note(&mut self, before: &Value, after: &Value, place: &str) {
+    /// Takes note of the old server's two answers to one call, or of their parts at `place`.
+    pub(super) fn note_what_varies(&mut self, before: &Value, after: &Value, place: &str) {
         match (before, after) {
             _ if before == after => {}
             (Value::Object(members), _) => {
                 for (name, member) in members {
-                    self.note(member, &after[name], &pointer::join(place, name));
+                    self.note_what_varies(member, &after[name], &pointer::join(place, name));
                 }
             }
             (Value::Array(before), Value::Array(after)) => {
                 for (before, after) in before.iter().zip(after) {
-                    self.note(before, after, &pointer::join(place, "*"));
+                    self.note_what_varies(before, after, &pointer::join(place, "*"));
                 }
             }
             (Value::Number(_), Value::Number(_)) => drop(self.varying.insert(place.to_owned())),
@@ -65,33 +44,25 @@ impl Comparison {
     }
 
     /// The pointer and the message of each change.
-    pub(super) fn changes(&self, answers: &Answers<'_>) -> Vec<(String, String)> {
-        let [before, after, new] = [answers.before, answers.after, answers.new].map(failure);
-        let whole = |message| vec![(String::new(), message)];
-        match (before, after, new) {
-            (None, None, Some(error)) => {
-                return whole(format!(
-                    "the call fails, and did not on the old server: {}",
-                    shown(error)
-                ));
+    pub(super) fn changes(&self, answers: Answers<'_>) -> Vec<(String, String)> {
+        let whole = |lead, error| vec![(String::new(), format!("{lead} {}", shown(error)))];
+        match answers.map(failure) {
+            [None, None, None] => {}
+            [None, None, Some(error)] => {
+                return whole("the call fails, and did not on the old server:", error);
             }
-            (Some(error), Some(_), None) => {
-                return whole(format!(
-                    "the call succeeds, where the old server said {}",
-                    shown(error)
-                ));
+            [Some(error), Some(_), None] => {
+                return whole("the call succeeds, where the old server said", error);
             }
-            (Some(before), Some(_), Some(new))
-                if is_of_sdk(answers.before, before) || is_of_sdk(answers.new, new) =>
-            {
+            [Some(_), Some(_), Some(_)] if is_of_sdk(answers[0]) || is_of_sdk(answers[2]) => {
                 return Vec::new();
             }
+            [Some(_), Some(_), Some(_)] => {}
             // The old server has both failed and succeeded, so either is its behaviour.
-            _ if before.is_some() != after.is_some() => return Vec::new(),
-            _ => {}
+            _ => return Vec::new(),
         }
         let mut changes = Vec::new();
-        self.compare(*answers, "", "", &mut changes);
+        self.compare(answers, "", "", &mut changes);
         // The text mostly repeats the data.
         let is_in_data = |(at, _): &(String, String)| at.starts_with("/structuredContent");
         if changes.iter().any(is_in_data) {
@@ -108,7 +79,7 @@ impl Comparison {
         place: &str,
         changes: &mut Vec<(String, String)>,
     ) {
-        let Answers { before, after, new } = answers;
+        let [before, after, new] = answers;
         if changes.len() >= MOST_CHANGES || equal(new, before) || equal(new, after) {
             return;
         }
@@ -120,18 +91,16 @@ impl Comparison {
                 let added = members.keys().filter(|name| !first.contains_key(*name));
                 for name in first.keys().chain(added) {
                     let (at, place) = (pointer::join(at, name), pointer::join(place, name));
-                    match (first.get(name), second.get(name), members.get(name)) {
-                        (Some(before), Some(after), Some(new)) => {
-                            self.compare(Answers { before, after, new }, &at, &place, changes)
+                    match [first, second, members].map(|members| members.get(name)) {
+                        [Some(before), Some(after), Some(new)] => {
+                            self.compare([before, after, new], &at, &place, changes)
                         }
-                        (Some(old), Some(_), None) => changes.push((
-                            at,
-                            format!("the old server gave {}, and this one nothing", shown(old)),
-                        )),
-                        (None, None, Some(new)) if has_fixed_names => changes.push((
-                            at,
-                            format!("the old server gave nothing, and this one {}", shown(new)),
-                        )),
+                        [Some(old), Some(_), None] => {
+                            changes.push((at, gave(&shown(old), "nothing")))
+                        }
+                        [None, None, Some(new)] if has_fixed_names => {
+                            changes.push((at, gave("nothing", &shown(new))))
+                        }
                         _ => {}
                     }
                 }
@@ -142,20 +111,13 @@ impl Comparison {
                     let mut lists = [first, second, elements].map(Vec::from_iter);
                     if is_reordered(first, second) {
                         for list in &mut lists {
-                            list.sort_by_cached_key(|element| key(element));
+                            list.sort_by_cached_key(|element| canonical(element));
                         }
                     }
-                    let [before, after, new] = lists;
-                    for (index, ((before, after), new)) in
-                        before.into_iter().zip(after).zip(new).enumerate()
-                    {
-                        let answers = Answers::new(before, after, new);
-                        self.compare(
-                            answers,
-                            &pointer::join(at, &index.to_string()),
-                            &pointer::join(place, "*"),
-                            changes,
-                        );
+                    let place = pointer::join(place, "*");
+                    for index in 0..first.len() {
+                        let answers = lists.each_ref().map(|list| list[index]);
+                        self.compare(answers, &format!("{at}/{index}"), &place, changes);
                     }
                 }
                 first.len() == second.len() && first.len() != elements.len()
@@ -165,9 +127,8 @@ impl Comparison {
             }
             (Value::Number(_), Value::Number(_), Value::Number(_)) => !self.varying.contains(place),
             _ => {
-                let [before, after, new] = [before, after, new]
-                    .map(|value| read::type_of(value).replace("integer", "number"));
-                before == after && (new != before || equal(answers.before, answers.after))
+                let [first, second, kind] = answers.map(ValueKind::of);
+                first == second && (kind != first || equal(before, after))
             }
         };
         if is_change {
@@ -184,16 +145,15 @@ fn failure(answer: &Value) -> Option<&Value> {
         .or((answer["isError"] == true).then_some(text))
 }
 
-fn is_of_sdk(answer: &Value, error: &Value) -> bool {
-    static PATTERN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(SDK_ERROR).expect("the pattern is valid"));
-    answer.get("error").is_some() || error.as_str().is_some_and(|text| PATTERN.is_match(text))
+/// Whether a failed call's `answer` is an SDK's, and not the tool's own.
+fn is_of_sdk(answer: &Value) -> bool {
+    let text = answer["content"][0]["text"].as_str();
+    answer.get("error").is_some() || text.is_some_and(wording::is_of_sdk)
 }
 
 /// Whether the lists have the same elements in another order.
 fn is_reordered(first: &[Value], second: &[Value]) -> bool {
-    let sorted = |list: &[Value]| BTreeSet::from_iter(list.iter().map(key));
-    first != second && sorted(first) == sorted(second)
+    first != second && HashSet::<&Value>::from_iter(first) == HashSet::from_iter(second)
 }
 
 /// Whether `new` has the words that the old server's two texts share. A time, an id or a path counts as one word.
@@ -215,29 +175,26 @@ fn has_fixed_words(before: &str, after: &str, new: &str) -> bool {
 }
 
 fn describe(old: &Value, new: &Value) -> String {
-    let (old, new) = match (old, new) {
-        (Value::Array(old), Value::Array(new)) => (
-            format!("a list of {}", old.len()),
-            format!("a list of {}", new.len()),
-        ),
+    let [old, new] = match (old, new) {
+        (Value::Array(old), Value::Array(new)) => {
+            [old, new].map(|list| format!("a list of {}", list.len()))
+        }
         (Value::String(old), Value::String(new)) => {
             // Long texts are shown from a little before their first difference.
-            let (old, new) = (output::redact(old), output::redact(new));
-            let same = old
-                .chars()
-                .zip(new.chars())
-                .take_while(|(a, b)| a == b)
-                .count();
-            let from = |text: &str| match same.saturating_sub(VALUE_SHOWN / 2) {
-                0 => shown(&text.into()),
-                skipped => {
-                    shown(&format!("...{}", String::from_iter(text.chars().skip(skipped))).into())
-                }
-            };
-            (from(&old), from(&new))
+            let [old, new] = [old, new].map(|text| output::redact(text));
+            let same = old.chars().zip(new.chars()).take_while(|(a, b)| a == b);
+            let skipped = same.count().saturating_sub(VALUE_SHOWN / 2);
+            let dots = if skipped > 0 { "..." } else { "" };
+            let rest =
+                |text: &str| String::from_iter(dots.chars().chain(text.chars().skip(skipped)));
+            [old, new].map(|text| shown(&rest(&text).into()))
         }
-        _ => (shown(old), shown(new)),
+        _ => [old, new].map(shown),
     };
+    gave(&old, &new)
+}
+
+fn gave(old: &str, new: &str) -> String {
     format!("the old server gave {old}, and this one {new}")
 }
 

@@ -6,109 +6,62 @@
 mod difference;
 
 use super::Setup;
+use super::attempt::Attempt;
 use super::caller::{CallOutcome, Caller};
-use super::run::{Attempt, Run};
+use super::run::Run;
 use super::select::SkipReason;
 use crate::error::Error;
 use crate::mcp::Live;
-use difference::{Answers, Comparison};
+use difference::Comparison;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::rc::Rc;
-use tooldef_core::rules::table;
+use tooldef_core::rules::table::RESULT_CHANGED;
 
-/// One call of the old server's first run.
-pub(super) struct Step {
-    tool: String,
-    attempt: Attempt,
-    answer: Value,
-    setup: Setup,
-    /// What the set-up had answered. The steps between two starts of the server share one list.
-    setup_answers: Rc<[Value]>,
+/// The elements up to which a list is looked through for those that have only moved.
+const MOST_REORDERED: usize = 1_000;
+
+/// A call that has been made.
+pub(crate) struct Step {
+    pub(super) tool: String,
+    pub(super) attempt: Attempt,
+    pub(super) answer: Value,
+    pub(super) setup: Setup,
 }
 
-/// The answers of another run to the same calls: first those of the set-up, then one for each step. A call that the
-/// tool's hints do not allow there has none.
-type Replay = Vec<Option<Value>>;
-
-impl Step {
-    pub(super) fn new(
-        tool: &str,
-        attempt: &Attempt,
-        outcome: &CallOutcome,
-        setup: Setup,
-        setup_answers: &Rc<[Value]>,
-    ) -> Self {
-        Self {
-            tool: tool.to_owned(),
-            attempt: attempt.clone(),
-            answer: outcome.answer(),
-            setup,
-            setup_answers: Rc::clone(setup_answers),
-        }
-    }
-}
+/// The calls of a run, each after those of the set-up. The calls between two starts of the server share one set-up.
+pub(super) type Log = Vec<(Rc<[Step]>, Step)>;
 
 impl<'a> Run<'a> {
+    /// Ends this server, as the two may share a port or a database, and plans the calls of the `old` one.
+    pub(crate) fn of_old(&mut self, old: &'a Live) -> Result<Self, Error> {
+        self.caller.close();
+        Run::new(Caller::open(old)?, self.selection.clone(), &[])
+    }
+
     /// Makes the calls that the `old` server's schemas and results lead to, in place of this server's own.
     pub(crate) fn compare_with(&mut self, old: &'a Live) -> Result<(), Error> {
-        // The two may share a port or a database.
-        self.caller.close();
-        let mut first = Run::new(Caller::open(old)?, self.selection, &[])?;
-        first.steps = Some(Vec::new());
+        let mut first = self.of_old(old)?;
+        first.log = Some(Vec::new());
         first.make_calls()?;
-        let steps = first.steps.take().unwrap_or_default();
-        let new = self.replay(&steps)?;
-        let again = first.replay(&steps)?;
+        let log = first.log.take().unwrap_or_default();
+        let (new, again) = (self.replay(&log)?, first.replay(&log)?);
 
-        let setup = &first.setup;
-        let mut calls = Vec::new();
-        for (number, answer) in steps
-            .iter()
-            .take(1)
-            .flat_map(|step| step.setup_answers.iter())
-            .enumerate()
-        {
-            let call = setup.get(number);
-            calls.extend(call.map(|call| {
-                (
-                    &call.tool,
-                    &call.arguments,
-                    Setup::of(&setup[..number]),
-                    answer,
-                )
-            }));
-        }
-        for step in &steps {
-            calls.push((
-                &step.tool,
-                &step.attempt.arguments,
-                step.setup.clone(),
-                &step.answer,
-            ));
-        }
-        let mut comparisons = HashMap::<_, Comparison>::new();
-        let mut compared = Vec::new();
-        for ((call, again), new) in calls.into_iter().zip(&again).zip(&new) {
-            let (tool, arguments, setup, before) = call;
+        let (mut comparisons, mut compared) = (HashMap::<_, Comparison>::new(), Vec::new());
+        for ((step, new), (_, after)) in new.iter().zip(&again) {
             if let Some(new) = new {
-                let answers = Answers::new(before, again.as_ref().unwrap_or(before), new);
-                comparisons
-                    .entry(tool)
-                    .or_default()
-                    .note_what_varies(&answers);
-                compared.push((tool, arguments, setup, answers));
+                let (before, after) = (&step.answer, after.as_ref().unwrap_or(&step.answer));
+                let comparison = comparisons.entry(&step.tool).or_default();
+                comparison.note_what_varies(before, after, "");
+                compared.push((step, [before, after, new]));
             }
         }
-        for (name, arguments, setup, answers) in compared {
-            let index = self.index_of(name);
+        for (step, answers) in compared {
+            let (index, arguments) = (self.index_of(&step.tool), &step.attempt.arguments);
             let tool = &mut self.tools[index];
-            for (pointer, message) in comparisons[name].changes(&answers) {
-                if let Some(found) =
-                    tool.checker
-                        .finding_at(&table::RESULT_CHANGED, &pointer, message)
-                {
-                    tool.trial.observe(found, arguments, &setup);
+            for (pointer, message) in comparisons[&step.tool].changes(answers) {
+                if let Some(found) = tool.checker.finding_at(&RESULT_CHANGED, &pointer, message) {
+                    tool.trial.observe(found, arguments, &step.setup);
                 }
             }
         }
@@ -125,88 +78,58 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn replay(&mut self, steps: &[Step]) -> Result<Replay, Error> {
+    /// This server's answers to the first set-up and to each call of `log`. A call that the tool's hints do not allow
+    /// here has none.
+    fn replay<'l>(&mut self, log: &'l Log) -> Result<Vec<(&'l Step, Option<Value>)>, Error> {
         // A set-up that fails here is a change like any other.
         self.has_been_set_up = true;
-        let (mut answers, mut ids) = (Vec::new(), Ids::default());
-        let mut previous: Option<&Step> = None;
-        for step in steps {
-            if previous
-                .is_some_and(|previous| !Rc::ptr_eq(&previous.setup_answers, &step.setup_answers))
-            {
-                self.stop()?;
-            }
-            self.prepare()?;
-            let own = self.setup_answers.clone().unwrap_or_default();
-            for (number, before) in step.setup_answers.iter().enumerate() {
-                ids.pair(before, own.get(number).unwrap_or(&Value::Null));
-                if previous.is_none() {
-                    answers.push(own.get(number).cloned());
+        let (mut answers, mut ids) = (Vec::new(), HashMap::new());
+        for of_one_start in log.chunk_by(|(one, _), (next, _)| Rc::ptr_eq(one, next)) {
+            for (setup, step) in of_one_start {
+                let (own, is_first) = (self.prepare()?, answers.is_empty());
+                for (number, before) in setup.iter().enumerate() {
+                    let answer = own.get(number).map(|own| &own.answer);
+                    pair_ids(&mut ids, &before.answer, answer.unwrap_or(&Value::Null));
+                    answers.extend(is_first.then(|| (before, answer.cloned())));
                 }
+                let index = self.index_of(&step.tool);
+                let outcome = match self.tools[index].planned.plan {
+                    Err(SkipReason::Gone) => Some(CallOutcome::no_such_tool()),
+                    _ => self.call(index, &step.attempt.with_ids(&ids))?,
+                };
+                let answer = outcome.map(|outcome| outcome.answer());
+                if let Some(answer) = &answer {
+                    pair_ids(&mut ids, &step.answer, answer);
+                }
+                answers.push((step, answer));
             }
-            previous = Some(step);
-            let index = self.index_of(&step.tool);
-            let outcome = if self.tools[index].planned.is_gone() {
-                Some(CallOutcome::failed("the server has no such tool"))
-            } else {
-                self.call(index, &ids.translate(&step.attempt))?
-            };
-            let answer = outcome.map(|outcome| outcome.answer());
-            if let Some(answer) = &answer {
-                ids.pair(&step.answer, answer);
-            }
-            answers.push(answer);
+            self.stop()?;
         }
-        self.stop()?;
         Ok(answers)
     }
 }
 
-/// For a value of the first run, the one that this run has had in its place. A call with a learned id must name the
-/// same thing, and servers often make their ids at random.
-#[derive(Default)]
-struct Ids(HashMap<Value, Value>);
-
-impl Ids {
-    fn pair(&mut self, before: &Value, now: &Value) {
-        match (before, now) {
-            _ if before == now => {}
-            (Value::Object(before), Value::Object(now)) => {
-                for (name, member) in before {
-                    self.pair(member, now.get(name).unwrap_or(member));
-                }
-            }
-            (Value::Array(before), Value::Array(now)) if before.len() == now.len() => {
-                for (element, in_its_place) in before.iter().zip(now) {
-                    // An element that has only moved is still the same.
-                    if now.len() > difference::MOST_REORDERED || !now.contains(element) {
-                        self.pair(element, in_its_place);
-                    }
-                }
-            }
-            (Value::String(_), Value::String(_)) | (Value::Number(_), Value::Number(_)) => {
-                self.0.insert(before.clone(), now.clone());
-            }
-            _ => {}
-        }
-    }
-
-    fn translate(&self, attempt: &Attempt) -> Attempt {
-        let mut attempt = attempt.clone();
-        for (path, value) in attempt.offer.iter().flat_map(|offer| &offer.values) {
-            let place = path
-                .iter()
-                .try_fold(&mut attempt.arguments, |place, name| place.get_mut(name));
-            let Some(mut place) = place.filter(|place| *place == value) else {
-                continue;
-            };
-            if place.is_array() {
-                place = &mut place[0];
-            }
-            if let Some(own) = self.0.get(place) {
-                *place = own.clone();
+/// Notes in `ids`, for each value of an answer `before`, the one that is `now` in its place. A call with a learned id
+/// must name the same thing, and servers often make their ids at random.
+fn pair_ids(ids: &mut HashMap<Value, Value>, before: &Value, now: &Value) {
+    match (before, now) {
+        _ if before == now => {}
+        (Value::Object(before), Value::Object(now)) => {
+            for (name, member) in before {
+                pair_ids(ids, member, now.get(name).unwrap_or(member));
             }
         }
-        attempt
+        (Value::Array(before), Value::Array(now)) if before.len() == now.len() => {
+            for (element, in_its_place) in before.iter().zip(now) {
+                // An element that has only moved is still the same.
+                if now.len() > MOST_REORDERED || !now.contains(element) {
+                    pair_ids(ids, element, in_its_place);
+                }
+            }
+        }
+        (Value::String(_), Value::String(_)) | (Value::Number(_), Value::Number(_)) => {
+            ids.insert(before.clone(), now.clone());
+        }
+        _ => {}
     }
 }

@@ -3,7 +3,7 @@
 pub(super) mod names;
 mod offer;
 
-pub(super) use offer::{Offer, Slot};
+pub(super) use offer::Offers;
 
 use names::Name;
 use serde_json::{Map, Value, json};
@@ -66,12 +66,8 @@ impl Memory {
     pub(super) fn new(folder: Option<&Path>) -> Self {
         let mut memory = Self::default();
         if let Some(folder) = folder.and_then(Path::to_str) {
-            memory.learn(
-                "",
-                &json!({names::WORKING_FOLDER: folder}),
-                |_| true,
-                &Value::Null,
-            );
+            let arguments = json!({names::WORKING_FOLDER: folder});
+            memory.learn("", &arguments, |_| true, &Value::Null);
         }
         memory
     }
@@ -119,11 +115,8 @@ impl Memory {
         subject: &[String],
         around: &[Fact],
     ) {
-        if self
-            .seen
-            .get(source.tool)
-            .is_some_and(|seen| seen.len() >= RECORDS_OF_A_TOOL)
-        {
+        let seen = self.seen.get(source.tool);
+        if seen.is_some_and(|seen| seen.len() >= RECORDS_OF_A_TOOL) {
             return;
         }
         match value {
@@ -175,16 +168,12 @@ impl Memory {
                 self.read(source, value, "", subject, &facts);
             }
         }
-        let may_hold_more = |(name, value): &(&String, &Value)| {
-            value.is_object() || value.is_array() || *name == WRAPPER
-        };
-        for (name, value) in members()
-            .filter(may_hold_more)
-            .filter(|(key, _)| !is_data(key))
-        {
-            let own = names::subject(name);
-            let subject = if own.is_empty() { subject } else { &own };
-            self.read(source, value, name, subject, &facts);
+        for (name, value) in members().filter(|(key, _)| !is_data(key)) {
+            if value.is_object() || value.is_array() || name == WRAPPER {
+                let own = names::subject(name);
+                let subject = if own.is_empty() { subject } else { &own };
+                self.read(source, value, name, subject, &facts);
+            }
         }
     }
 
@@ -195,26 +184,19 @@ impl Memory {
         if !(value.is_i64() || value.is_u64() || value.as_str().is_some_and(is_short)) {
             return None;
         }
-        let place = self
-            .places
-            .entry((name.to_owned(), subject.to_vec()))
-            .or_insert_with(|| {
-                self.names.push((Name::new(name, subject), Vec::new()));
-                self.names.len() - 1
-            });
-        Some(Fact {
-            name: *place,
-            value: Rc::new(value.clone()),
-        })
+        let place = self.places.entry((name.to_owned(), subject.to_vec()));
+        let name = *place.or_insert_with(|| {
+            self.names.push((Name::new(name, subject), Vec::new()));
+            self.names.len() - 1
+        });
+        let value = Rc::new(value.clone());
+        Some(Fact { name, value })
     }
 
     fn keep(&mut self, source: &Source<'_>, facts: Vec<Fact>) {
         // The same element is nothing new for having come with other made-up arguments.
-        let found: Vec<_> = facts
-            .iter()
-            .filter(|fact| !source.made_up.contains(fact))
-            .cloned()
-            .collect();
+        let mut found = facts.clone();
+        found.retain(|fact| !source.made_up.contains(fact));
         let seen = self.seen.entry(source.tool.to_owned()).or_default();
         if found.is_empty() || seen.len() >= RECORDS_OF_A_TOOL || !seen.insert(found) {
             return;

@@ -2,17 +2,28 @@
 
 use super::names::{self, Likeness, Name};
 use super::{Fact, Memory, Record, leaves};
+use crate::trial::attempt::Attempt;
 use crate::trial::plan::CallPlan;
-use serde_json::Value;
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 
 /// How many arguments of a tool can get learned values, and how many records are looked at for each.
 const MOST_SLOTS: usize = 20;
 const RECORDS_FOR_A_SLOT: usize = 100;
 
+/// The calls of one tool that have learned values. The default is for a tool that gets none.
+#[derive(Default)]
+pub(crate) struct Offers {
+    /// Those that are still to be made, the most promising first.
+    pub(crate) queue: VecDeque<Attempt>,
+    slots: Vec<Slot>,
+    /// The size of the memory when it was last looked at, and the records from which the queue is.
+    memory_size: usize,
+    records: BTreeSet<usize>,
+}
+
 /// An argument that can get a learned value.
-pub(crate) struct Slot {
+struct Slot {
     path: Vec<String>,
     name: Name,
     is_required: bool,
@@ -20,36 +31,25 @@ pub(crate) struct Slot {
     likeness: Vec<Option<Likeness>>,
 }
 
-/// Valid arguments with learned values in them.
-#[derive(Clone)]
-pub(crate) struct Offer {
-    pub(crate) arguments: Value,
-    /// The learned values, each with the names that lead to it.
-    pub(crate) values: Vec<(Vec<String>, Value)>,
-    /// Whether the names leave little doubt, and no id is still made up.
-    pub(crate) is_sure: bool,
-}
-
 /// The value of one record that suits one slot best.
 type Choice<'m> = Option<(Likeness, &'m Fact)>;
 
-impl Slot {
-    /// The required arguments of `tool`, and those of the others that want an id or the like.
-    pub(crate) fn all(tool: &str, plan: &CallPlan) -> Vec<Self> {
-        let subject = names::subject(tool);
-        let mut slots = Vec::<Self>::new();
+impl Offers {
+    /// For the required arguments of `tool`, and those of the others that want an id or the like.
+    pub(crate) fn new(tool: &str, plan: &CallPlan) -> Self {
+        let (subject, mut offers) = (names::subject(tool), Self::default());
         for (arguments, is_required) in [(&plan.smallest, true), (&plan.fullest, false)] {
             for (path, value) in leaves(arguments) {
                 let outer = path.iter().rev().nth(1).map(|outer| names::subject(outer));
                 let around = [outer.unwrap_or_default(), subject.clone()].concat();
                 let name = Name::new(path.last().map_or("", String::as_str), &around);
-                if slots.len() < MOST_SLOTS
+                if offers.slots.len() < MOST_SLOTS
                     && (is_required || name.is_identifier())
                     && !value.is_boolean()
                     && !plan.fixed.contains_key(&path[0])
-                    && slots.iter().all(|slot| slot.path != path)
+                    && offers.slots.iter().all(|slot| slot.path != path)
                 {
-                    slots.push(Self {
+                    offers.slots.push(Slot {
                         path,
                         name,
                         is_required,
@@ -58,66 +58,43 @@ impl Slot {
                 }
             }
         }
-        slots
-    }
-}
-
-impl Memory {
-    /// The records of other tools than `tool` whose names suit the `slots` best.
-    pub(crate) fn suitable(&self, tool: &str, slots: &mut [Slot]) -> BTreeSet<usize> {
-        let mut suitable = BTreeSet::new();
-        for slot in slots {
-            for (name, _) in &self.names[slot.likeness.len()..] {
-                slot.likeness.push(slot.name.likeness(name));
-            }
-            let mut names = Vec::from_iter(slot.likeness.iter().zip(&self.names));
-            names.retain(|(likeness, _)| likeness.is_some());
-            names.sort_by_key(|(likeness, _)| Reverse(**likeness));
-            // Ids of the server's present start are sure to hold, and the others may.
-            for is_present in [true, false] {
-                let numbers = names.iter().flat_map(|(_, (_, records))| records);
-                let is_wanted = |number: &&usize| {
-                    let record = &self.records[**number];
-                    record.tool != tool && (record.start == self.starts) == is_present
-                };
-                suitable.extend(numbers.filter(is_wanted).take(RECORDS_FOR_A_SLOT));
-            }
-        }
-        suitable
+        offers
     }
 
-    /// The calls that the [`suitable`](Self::suitable) `records` allow, the most promising first. They come from at most
-    /// `most` different sets of values.
-    pub(crate) fn offers(
-        &self,
-        records: &BTreeSet<usize>,
-        slots: &[Slot],
-        plan: &CallPlan,
-        most: usize,
-    ) -> Vec<Offer> {
-        let mut rows: Vec<(&Record, Vec<Choice<'_>>)> = Vec::new();
-        for record in records.iter().map(|number| &self.records[*number]) {
-            rows.push((
-                record,
-                slots
-                    .iter()
-                    .map(|slot| record.best(&slot.likeness))
-                    .collect(),
-            ));
+    /// Has the next [`Self::update`] offer again what was offered before.
+    pub(crate) fn forget(&mut self) {
+        (self.memory_size, self.records) = (0, BTreeSet::new());
+    }
+
+    /// Fills the queue anew, from at most `most` different sets of values, if other records now suit `tool`.
+    pub(crate) fn update(&mut self, tool: &str, plan: &CallPlan, memory: &Memory, most: usize) {
+        if std::mem::replace(&mut self.memory_size, memory.size()) == memory.size() {
+            return;
         }
-        rows.sort_by_cached_key(|(record, choices)| {
+        let suitable = |slot: &mut Slot| slot.suitable(tool, memory);
+        let records = self.slots.iter_mut().flat_map(suitable).collect();
+        if records != self.records {
+            self.records = records;
+            self.queue = self.calls(plan, memory, most).into();
+        }
+    }
+
+    fn calls(&self, plan: &CallPlan, memory: &Memory, most: usize) -> Vec<Attempt> {
+        let (slots, mut rows) = (&self.slots, Vec::new());
+        for record in self.records.iter().map(|number| &memory.records[*number]) {
+            let choices: Vec<_> = slots.iter().map(|slot| slot.choice(record)).collect();
+            rows.push((record.start, choices));
+        }
+        rows.sort_by_cached_key(|(start, choices)| {
             let all = choices.iter().flatten().map(|(likeness, _)| *likeness);
             let sure = all.clone().filter(|likeness| likeness.is_sure()).count();
-            Reverse((sure, record.start, all.max()))
+            Reverse((sure, *start, all.max()))
         });
         // A required argument that a record has nothing sure for gets the best value of all.
-        let best = |slot: usize| {
-            let choices = rows.iter().filter_map(|(_, choices)| choices[slot]);
-            choices.min_by_key(|(likeness, _)| Reverse(*likeness))
-        };
+        let best = |slot: usize| best(rows.iter().map(|(_, choices)| choices[slot]));
         let best: Vec<_> = (0..slots.len()).map(best).collect();
 
-        let (mut offers, mut seen) = (Vec::new(), HashSet::new());
+        let (mut calls, mut seen) = (Vec::new(), HashSet::new());
         for (_, choices) in &mut rows {
             for ((choice, best), slot) in choices.iter_mut().zip(&best).zip(slots) {
                 if !is_sure(choice) && !slot.is_required {
@@ -126,122 +103,69 @@ impl Memory {
                     *choice = *best;
                 }
             }
-            let values = choices
-                .iter()
-                .map(|choice| choice.map(|(_, fact)| &fact.value));
-            if seen.len() < most && seen.insert(Vec::from_iter(values)) {
-                offers.extend(Offer::new(plan, slots, choices, false));
+            let value = |choice: &Choice<'_>| choice.map(|(_, fact)| fact.value.clone());
+            if seen.len() < most && seen.insert(Vec::from_iter(choices.iter().map(value))) {
+                calls.extend(self.call(plan, choices, false));
                 if slots.iter().any(|slot| !slot.is_required) {
-                    offers.extend(Offer::new(plan, slots, choices, true));
+                    calls.extend(self.call(plan, choices, true));
                 }
             }
         }
-        offers.sort_by_key(|offer| !offer.is_sure);
-        offers
+        calls.sort_by_key(|call| call.is_guess);
+        calls
     }
+
+    /// `None` if the schema allows none of the `choices`.
+    fn call(&self, plan: &CallPlan, choices: &[Choice], with_optional: bool) -> Option<Attempt> {
+        let mut call = Attempt::plain(plan.likely.clone());
+        for (slot, choice) in self.slots.iter().zip(choices) {
+            if !slot.is_required && !with_optional {
+                continue;
+            }
+            if choice.is_some_and(|(_, fact)| call.place(plan, &slot.path, &fact.value)) {
+                call.is_guess |= !is_sure(choice);
+            } else {
+                call.is_guess |= slot.is_required && slot.name.is_identifier();
+            }
+        }
+        call.has_learned().then_some(call)
+    }
+}
+
+impl Slot {
+    /// The records of other tools than `tool` whose names suit it best.
+    fn suitable(&mut self, tool: &str, memory: &Memory) -> Vec<usize> {
+        for (name, _) in &memory.names[self.likeness.len()..] {
+            self.likeness.push(self.name.likeness(name));
+        }
+        let mut names = Vec::from_iter(self.likeness.iter().zip(&memory.names));
+        names.retain(|(likeness, _)| likeness.is_some());
+        names.sort_by_key(|(likeness, _)| Reverse(**likeness));
+        let mut suitable = Vec::new();
+        // Ids of the server's present start are sure to hold, and the others may.
+        for is_present in [true, false] {
+            let numbers = names.iter().flat_map(|(_, (_, records))| records);
+            let is_wanted = |number: &&usize| {
+                let record = &memory.records[**number];
+                record.tool != tool && (record.start == memory.starts) == is_present
+            };
+            suitable.extend(numbers.filter(is_wanted).take(RECORDS_FOR_A_SLOT));
+        }
+        suitable
+    }
+
+    fn choice<'m>(&self, record: &'m Record) -> Choice<'m> {
+        let choice = |fact: &'m Fact| Some((self.likeness[fact.name]?, fact));
+        best(record.facts.iter().map(choice))
+    }
+}
+
+/// The first of the `choices` that suit best.
+fn best<'m>(choices: impl Iterator<Item = Choice<'m>>) -> Choice<'m> {
+    let choices = choices.flatten();
+    choices.min_by_key(|(likeness, _)| Reverse(*likeness))
 }
 
 fn is_sure(choice: &Choice<'_>) -> bool {
     choice.is_some_and(|(likeness, _)| likeness.is_sure())
-}
-
-impl Record {
-    /// The first of the values that suit best, given the `likeness` of each name.
-    fn best(&self, likeness: &[Option<Likeness>]) -> Choice<'_> {
-        let suited = self
-            .facts
-            .iter()
-            .filter_map(|fact| Some((likeness[fact.name]?, fact)));
-        suited.min_by_key(|(likeness, _)| Reverse(*likeness))
-    }
-}
-
-impl Offer {
-    /// `None` if the schema allows none of the `choices`.
-    fn new(
-        plan: &CallPlan,
-        slots: &[Slot],
-        choices: &[Choice<'_>],
-        with_optional: bool,
-    ) -> Option<Self> {
-        let mut offer = Self {
-            arguments: plan.likely.clone(),
-            values: Vec::new(),
-            is_sure: true,
-        };
-        for (slot, choice) in slots.iter().zip(choices) {
-            if !slot.is_required && !with_optional {
-                continue;
-            }
-            if choice.is_some_and(|(_, fact)| offer.place(plan, &slot.path, &fact.value)) {
-                offer.is_sure &= is_sure(choice);
-            } else if slot.is_required && slot.name.is_identifier() {
-                offer.is_sure = false;
-            }
-        }
-        (!offer.values.is_empty()).then_some(offer)
-    }
-
-    /// Puts `value` at `path` in the first form that the schema allows, and says whether there was one.
-    fn place(&mut self, plan: &CallPlan, path: &[String], value: &Value) -> bool {
-        let respelt = match value {
-            Value::String(text) => text.parse::<i64>().ok().map(Value::from),
-            number => Some(number.to_string().into()),
-        };
-        let forms = [
-            Some(value.clone()),
-            Some(Value::from([value.clone()])),
-            respelt,
-        ];
-        for form in forms.into_iter().flatten() {
-            let mut arguments = self.arguments.clone();
-            if set(&mut arguments, path, &form).is_some() && plan.schema.is_valid(&arguments) {
-                self.arguments = arguments;
-                self.values.push((path.to_vec(), form));
-                return true;
-            }
-        }
-        false
-    }
-
-    /// The planned `call` with these learned values, if that is valid. Where made-up values work too, an argument that
-    /// the call varies or leaves out stays so.
-    pub(crate) fn applied_to(
-        &self,
-        call: &Value,
-        plan: &CallPlan,
-        made_up_works: bool,
-    ) -> Option<Self> {
-        let mut applied = Self {
-            arguments: call.clone(),
-            values: Vec::new(),
-            is_sure: self.is_sure,
-        };
-        for (path, value) in &self.values {
-            let planned = get(call, path);
-            let is_plain = planned.is_some() && planned == get(&plan.likely, path);
-            if is_plain || !made_up_works {
-                set(&mut applied.arguments, path, value)?;
-                applied.values.push((path.clone(), value.clone()));
-            }
-        }
-        plan.schema.is_valid(&applied.arguments).then_some(applied)
-    }
-}
-
-fn get<'v>(arguments: &'v Value, path: &[String]) -> Option<&'v Value> {
-    path.iter()
-        .try_fold(arguments, |value, name| value.get(name))
-}
-
-/// `None` if something on the way is no object.
-fn set(mut place: &mut Value, path: &[String], value: &Value) -> Option<()> {
-    for name in path {
-        let members = place.as_object_mut()?;
-        place = members
-            .entry(name)
-            .or_insert_with(|| Value::Object(Default::default()));
-    }
-    *place = value.clone();
-    Some(())
 }

@@ -1,9 +1,7 @@
 //! Writes what the calls have shown.
 
-mod dry_run;
+pub(crate) mod dry_run;
 mod gaps;
-
-pub(crate) use dry_run::PlanReport;
 
 use super::ServerTrial;
 use super::record::Observation;
@@ -15,8 +13,6 @@ use crate::report::{Block, Line, Occurrence, Report, group_by};
 use crate::settings::Settings;
 use crate::source::SourceArgs;
 use serde_json::{Value, json};
-use std::cmp::Reverse;
-use tooldef_core::rules::Finding;
 
 /// The characters of a call's arguments that are shown, but for JSON. A string at its bound can have 100,000.
 const ARGUMENTS_SHOWN: usize = 2_000;
@@ -32,25 +28,6 @@ pub(crate) struct TrialReport<'a> {
     pub(crate) settings: &'a Settings,
     /// Whether the run had several servers, so that each entry must name its own.
     pub(crate) has_several: bool,
-}
-
-/// A finding, and the call that has shown it. One of `lint` has none.
-type Entry<'s> = (&'s Finding, Option<&'s Observation>);
-
-/// The findings of `server`, errors first.
-fn entries(server: &ServerTrial) -> Vec<Entry<'_>> {
-    let observed = server
-        .findings
-        .iter()
-        .chain(server.tools.iter().flat_map(|tool| &tool.findings));
-    let mut entries: Vec<_> = server
-        .refusals
-        .iter()
-        .map(|finding| (finding, None))
-        .collect();
-    entries.extend(observed.map(|seen| (&seen.found.finding, Some(seen))));
-    entries.sort_by_key(|(finding, _)| Reverse(finding.severity()));
-    entries
 }
 
 impl TrialReport<'_> {
@@ -77,7 +54,7 @@ impl TrialReport<'_> {
 
     pub(crate) fn write<'r>(&'r self, report: &mut Report<'r>) {
         for server in self.servers {
-            if self.has_several && !entries(server).is_empty() {
+            if self.has_several && !server.findings.is_empty() {
                 report.push(Block::heading(Line::subject(&server.list.name)));
             }
             self.write_findings(server, report);
@@ -88,90 +65,66 @@ impl TrialReport<'_> {
             }
             // A host's own file has no such table.
             if self.settings.host.is_none() {
-                report.extend(gaps::settings_to_paste(
-                    server,
-                    &self.settings.full_key(&table),
-                ));
+                let table = self.settings.full_key(&table);
+                report.extend(gaps::settings_to_paste(server, &table));
             }
         }
     }
 
     /// A block for each rule, and the command that mends what the proxy can.
     pub(crate) fn write_findings<'r>(&'r self, server: &'r ServerTrial, report: &mut Report<'r>) {
-        let (entries, verbose) = (entries(server), self.policy.verbose);
-        let all: Vec<_> = entries.iter().map(|(finding, _)| *finding).collect();
-        for alike in group_by(entries, |(finding, _)| {
-            (finding.rule.name, finding.severity().name())
+        let verbose = self.policy.verbose;
+        for alike in group_by(&server.findings, |seen| {
+            (seen.finding.rule.name, seen.finding.severity().name())
         }) {
-            let findings: Vec<_> = alike.iter().map(|(finding, _)| *finding).collect();
+            let findings: Vec<_> = alike.iter().map(|seen| &seen.finding).collect();
             let mut block = lint::rule_block(&findings, verbose);
-            let calls = alike
-                .iter()
-                .filter(|(_, seen)| seen.is_some_and(|seen| !seen.arguments.is_null()));
-            for entry in calls.take(if verbose { usize::MAX } else { COMMANDS_SHOWN }) {
-                block = block.field(
-                    "repeat",
-                    Line::default().name(&self.shown_command(server, *entry)),
-                );
+            let calls = alike.iter().filter(|seen| !seen.arguments.is_null());
+            for seen in calls.take(if verbose { usize::MAX } else { COMMANDS_SHOWN }) {
+                let command = self.shown_command(server, seen);
+                block = block.field("repeat", Line::default().name(&command));
             }
-            let occurrence = move |entry: &Entry<'_>| self.occurrence(server, *entry);
+            let occurrence = move |seen: &&Observation| self.occurrence(server, seen);
             report.push(block.occurrences(move || alike.iter().map(occurrence).collect()));
         }
-        let source =
-            mending::source_words(&server.list, self.source, self.settings, self.has_several);
-        report.extend(mending::advice_block(
-            &all,
-            &server.list.tools,
-            &self.policy.clients,
-            &source,
-        ));
+        let all: Vec<_> = server.findings.iter().map(|seen| &seen.finding).collect();
+        let (list, clients) = (&server.list, &self.policy.clients);
+        let source = mending::source_words(list, self.source, self.settings, self.has_several);
+        report.extend(mending::advice_block(&all, &list.tools, clients, &source));
     }
 
-    fn occurrence(&self, server: &ServerTrial, entry: Entry<'_>) -> Occurrence {
-        let Finding {
-            tool,
-            pointer,
-            message,
-            fix,
-            rule,
-            harms,
-            ..
-        } = entry.0;
-        let place = match (tool.as_str(), pointer.as_str()) {
+    fn occurrence(&self, server: &ServerTrial, seen: &Observation) -> Occurrence {
+        let (finding, command) = (&seen.finding, self.shown_command(server, seen));
+        let place = match (finding.tool.as_str(), finding.pointer.as_str()) {
             ("", _) => "the server".to_owned(),
             (tool, "") => tool.to_owned(),
             (tool, pointer) => format!("{tool}, at {pointer}"),
         };
-        let (harms, command) = (
-            group::harms(harms.iter().copied()),
-            self.shown_command(server, entry),
-        );
+        let harms = group::harms(finding.harms.iter().copied());
+        let (message, fix) = (&finding.message, &finding.fix);
         Occurrence {
-            title: format!("{} in {place}", rule.name),
+            title: format!("{} in {place}", finding.rule.name),
             message: format!("{message}\nhurts: {harms}\nfix: {fix}\nrepeat: {command}"),
             location: None,
         }
     }
 
     /// The command that shows a finding again.
-    fn command(&self, server: &ServerTrial, (finding, seen): Entry<'_>) -> String {
-        let mut words = match seen {
-            None => vec!["lint".to_owned()],
-            Some(seen) if seen.arguments.is_null() => vec!["test".to_owned()],
-            Some(seen) => vec![
-                "call".to_owned(),
-                finding.tool.clone(),
-                seen.arguments.to_string(),
-            ],
+    fn command(&self, server: &ServerTrial, seen: &Observation) -> String {
+        let own: &[&str] = match &seen.arguments {
+            _ if seen.is_of_lint() => &["lint"],
+            Value::Null => &["test"],
+            arguments => &["call", &seen.finding.tool, &arguments.to_string()],
         };
-        words.extend(seen.iter().flat_map(|seen| seen.setup.words()));
+        let mut words: Vec<_> = own.iter().map(ToString::to_string).collect();
+        words.extend(seen.setup.words());
         words.extend(self.source.words_for(&server.list.name));
         json::exact_prose(&output::command_line(&words)).into_owned()
     }
 
     /// [`Self::command`] for people.
-    fn shown_command(&self, server: &ServerTrial, entry: Entry<'_>) -> String {
-        let command = self.command(server, entry);
+    fn shown_command(&self, server: &ServerTrial, seen: &Observation) -> String {
+        let command = self.command(server, seen);
         match command.chars().count() {
             ..=ARGUMENTS_SHOWN => command,
             characters => {
@@ -189,39 +142,38 @@ impl TrialReport<'_> {
         if self.lacks_a_result(server) {
             verdict = format!("failed, as no call succeeded ({verdict})");
         }
-        let doubtful = match server
-            .tools
-            .iter()
-            .filter(|tool| tool.succeeded > 0 && !tool.is_reached)
-            .count()
-        {
+        let reached = server.tools.iter().filter(|tool| tool.is_reached).count();
+        let doubtful = match judged - reached {
             0 => String::new(),
             doubtful => format!(" ({doubtful} only with a text that reads as a failure)"),
         };
+        let mut headline = Line::subject(&server.list.name);
+        if let Some(old) = &server.compared_with {
+            headline = headline.text(", compared with ").name(old);
+        }
         let counts = format!(
             ": {calls} to {called} of {tools}, {judged} with a result judged{doubtful}; {verdict}"
         );
-        Block::summary(Line::subject(&server.list.name).text(&counts))
-            .rows(gaps::of(server, self.policy.verbose))
+        Block::summary(headline.text(&counts)).rows(gaps::of(server, self.policy.verbose))
     }
 
     pub(crate) fn to_json(&self) -> Value {
         let (mut findings, mut tools) = (Vec::new(), Vec::new());
         for server in self.servers {
             let named = |entry| with_server(entry, self.has_several.then_some(&server.list.name));
-            for (finding, seen) in entries(server) {
-                let mut entry = finding.to_json();
-                entry["arguments"] = json!(seen.map(|seen| &seen.arguments));
-                entry["setup"] = json!(seen.map_or(&[][..], |seen| &seen.setup.calls));
-                entry["command"] = self.command(server, (finding, seen)).into();
+            for seen in &server.findings {
+                let mut entry = seen.finding.to_json();
+                entry["arguments"] = seen.arguments.clone();
+                entry["setup"] = json!(seen.setup.calls);
+                entry["command"] = self.command(server, seen).into();
                 findings.push(named(entry));
             }
             for tool in &server.tools {
                 let mut entry = tool_json(&tool.name, tool.skipped.as_ref());
                 (entry["calls"], entry["succeeded"]) = (tool.calls.into(), tool.succeeded.into());
                 entry["reached"] = tool.is_reached.into();
-                if let Some((name, _)) = gaps::obstacle(tool) {
-                    entry["obstacle"] = name.into();
+                if let Some((name, _)) = &tool.obstacle {
+                    entry["obstacle"] = json!(name);
                 }
                 if let Some(text) = gaps::same_text(tool) {
                     entry["only_text"] = text.into();

@@ -1,12 +1,14 @@
 //! Finds the call that has made a server exit or print. That can happen after the reply, when other calls are under way,
 //! and waiting after every call would make a run slow.
 
-use super::{Attempt, Run};
+use super::Run;
 use crate::error::Error;
 use crate::report::group_by;
-use crate::trial::caller::{AFTERMATH, CallOutcome};
+use crate::trial::attempt::Attempt;
+use crate::trial::caller::{AFTERMATH, CallOutcome, breaks};
+use std::slice::from_ref;
 use std::time::{Duration, Instant};
-use tooldef_core::rules::{ResultFinding, table};
+use tooldef_core::rules::{Finding, ResultFinding, Rule, table};
 
 /// For how long after its reply a call is a suspect.
 const SUSPECT_FOR: Duration = Duration::from_millis(100);
@@ -34,11 +36,6 @@ fn can_come_late(found: &ResultFinding) -> bool {
     found.finding.is_of(&table::SERVER_CRASH) || found.finding.is_of(&table::STRAY_OUTPUT)
 }
 
-fn shows(outcome: &CallOutcome, found: &ResultFinding) -> bool {
-    let mut findings = outcome.findings.iter();
-    findings.any(|other| other.finding.is_of(found.finding.rule))
-}
-
 impl Run<'_> {
     /// Sends a call. An exit or a print that another call has caused is recorded for that one.
     pub(super) fn call_and_trace(
@@ -48,22 +45,19 @@ impl Run<'_> {
     ) -> Result<Option<CallOutcome>, Error> {
         if self.tools[index].is_watched {
             self.watch(AFTERMATH)?;
-            return self.send_and_watch(index, std::slice::from_ref(attempt));
+            return self.send_and_watch(index, from_ref(attempt));
         }
         let Some(mut outcome) = self.send(index, attempt)? else {
             return Ok(None);
         };
-        let late: Vec<_> = outcome
+        let has_crashed = breaks(&outcome.findings, &table::SERVER_CRASH);
+        for found in outcome
             .findings
             .extract_if(.., |found| can_come_late(found))
-            .collect();
-        let has_crashed = late
-            .iter()
-            .any(|found| found.finding.is_of(&table::SERVER_CRASH));
-        for found in late {
+        {
             if self.trace(found)? != Some(index) && has_crashed {
                 // The call was only cut short, and gets another chance.
-                return self.send_and_watch(index, std::slice::from_ref(attempt));
+                return self.send_and_watch(index, from_ref(attempt));
             }
         }
         Ok(Some(outcome))
@@ -83,7 +77,7 @@ impl Run<'_> {
     }
 
     fn watch(&mut self, time: Duration) -> Result<(), Error> {
-        if let Some(last) = self.recent.last_tool() {
+        if let Some(last) = self.start.recent.last_tool() {
             for found in self.caller.aftermath(&self.tools[last].checker, time) {
                 self.trace(found)?;
             }
@@ -97,80 +91,73 @@ impl Run<'_> {
         index: usize,
         calls: &[Attempt],
     ) -> Result<Option<CallOutcome>, Error> {
-        let mut last: Option<CallOutcome> = None;
+        let mut last = None;
         for call in calls {
-            if !last
+            last = self.send(index, call)?;
+            if last
                 .iter()
                 .flat_map(|last| &last.findings)
                 .any(can_come_late)
             {
-                last = self.send(index, call)?;
+                break;
             }
         }
         if let Some(last) = &mut last {
             last.findings
                 .extend(self.caller.aftermath(&self.tools[index].checker, AFTERMATH));
         }
-        self.recent.0.clear();
+        self.start.recent.0.clear();
         Ok(last)
     }
 
-    /// Whether `found` comes again after `calls`.
-    fn comes_again(
-        &mut self,
-        found: &ResultFinding,
-        index: usize,
-        calls: &[Attempt],
-    ) -> Result<bool, Error> {
-        let outcome = self.send_and_watch(index, calls)?;
-        Ok(outcome.is_some_and(|outcome| shows(&outcome, found)))
+    /// Whether `calls` break `rule` again.
+    fn comes_again(&mut self, rule: &Rule, tool: usize, calls: &[Attempt]) -> Result<bool, Error> {
+        let outcome = self.send_and_watch(tool, calls)?;
+        Ok(outcome.is_some_and(|outcome| breaks(&outcome.findings, rule)))
     }
 
     /// Records `found` for the recent call that causes it, and gives that call's tool.
     fn trace(&mut self, mut found: ResultFinding) -> Result<Option<usize>, Error> {
-        let recent = std::mem::take(&mut self.recent.0);
+        let recent = std::mem::take(&mut self.start.recent.0);
         let Some((mut index, mut attempt, _)) = recent.last().cloned() else {
             return Ok(None);
         };
         let mut setup = self.setup_of(index, &attempt);
         // What is still on its way must not be taken for a repeat.
         self.caller.aftermath(&self.tools[index].checker, AFTERMATH);
-        if recent.len() > 1 && !self.comes_again(&found, index, std::slice::from_ref(&attempt))? {
-            match self.search(&found, recent)? {
+        let Finding { rule, message, .. } = &mut found.finding;
+        if recent.len() > 1 && !self.comes_again(rule, index, from_ref(&attempt))? {
+            match self.search(rule, recent)? {
                 Some(cause) => {
                     (index, attempt) = cause;
                     setup = self.setup_of(index, &attempt);
                 }
-                None => found
-                    .finding
-                    .message
-                    .insert_str(0, "after this call or an earlier one, "),
+                None => message.insert_str(0, "after this call or an earlier one, "),
             }
         }
-        self.tools[index].is_watched = true;
-        self.tools[index]
-            .trial
-            .observe(found, &attempt.arguments, &setup);
+        let tool = &mut self.tools[index];
+        tool.is_watched = true;
+        tool.trial.observe(found, &attempt.arguments, &setup);
         Ok(Some(index))
     }
 
     /// Makes the `recent` calls again on a new server, a tool at a time and the latest first.
     fn search(
         &mut self,
-        found: &ResultFinding,
+        rule: &Rule,
         recent: Vec<(usize, Attempt, Instant)>,
     ) -> Result<Option<(usize, Attempt)>, Error> {
         self.caller.close();
         for calls in group_by(recent, |(tool, ..)| *tool).into_iter().rev() {
             let index = calls[0].0;
             let mut calls: Vec<_> = calls.into_iter().map(|(_, attempt, _)| attempt).collect();
-            if !self.comes_again(found, index, &calls)? {
+            if !self.comes_again(rule, index, &calls)? {
                 continue;
             }
             let last = calls.pop();
             self.caller.close();
             for call in calls {
-                if self.comes_again(found, index, std::slice::from_ref(&call))? {
+                if self.comes_again(rule, index, from_ref(&call))? {
                     return Ok(Some((index, call)));
                 }
             }

@@ -7,18 +7,16 @@ mod late;
 mod start;
 mod tool;
 
-pub(super) use tool::Attempt;
-
+use super::attempt::Attempt;
 use super::caller::{CallOutcome, Caller};
-use super::compare::Step;
+use super::compare::{Log, Step};
 use super::learn::{Memory, names};
 use super::select::{Access, PlannedTool, Selection};
-use super::setup::Origins;
-use super::{ServerTrial, Setup, wording};
+use super::{ServerTrial, Setup};
 use crate::error::Error;
 use crate::output::{self, ProgressLine};
 use crate::settings::ToolCall;
-use serde_json::Value;
+use start::Start;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 use tool::{Effort, ToolRun};
@@ -33,24 +31,19 @@ const MOST_ADDED_TOOLS: usize = 1_000;
 /// The calls to one server, while they are made.
 pub(crate) struct Run<'a> {
     pub(super) caller: Caller<'a>,
-    pub(super) selection: &'a Selection<'a>,
+    pub(super) selection: Selection<'a>,
     clients: &'a [Client],
     pub(super) tools: Vec<ToolRun>,
     most_tools: usize,
     memory: Memory,
-    origins: Origins,
+    start: Start,
     pub(super) setup: Vec<ToolCall>,
-    /// What the set-up has answered since the server last started; `None` while it is still to be run.
-    pub(super) setup_answers: Option<Rc<[Value]>>,
     /// Whether a set-up call may fail, as it does when the data of an earlier one has outlived the server.
     pub(super) has_been_set_up: bool,
-    /// The first successful call of each tool that writes, since the server last started.
-    writes: Vec<ToolCall>,
     /// Counts the events that may have changed the server's data.
     changes: usize,
-    recent: late::RecentCalls,
     /// Every call, if the run is to be made again on another server.
-    pub(super) steps: Option<Vec<Step>>,
+    pub(super) log: Option<Log>,
     progress: ProgressLine,
 }
 
@@ -58,35 +51,28 @@ impl<'a> Run<'a> {
     /// It fails if the settings give a tool arguments that its schema does not allow.
     pub(crate) fn new(
         caller: Caller<'a>,
-        selection: &'a Selection<'a>,
+        selection: Selection<'a>,
         clients: &'a [Client],
     ) -> Result<Self, Error> {
-        selection.check_setup(&caller.list.tools)?;
-        let mut tools = Vec::new();
-        for tool in &caller.list.tools {
-            tools.push(ToolRun::new(
-                selection.plan(tool, &caller.list.tools)?,
-                clients,
-            ));
+        let (listed, mut tools) = (&caller.list.tools, Vec::new());
+        selection.check_setup(listed)?;
+        for tool in listed {
+            tools.push(ToolRun::new(selection.plan(tool, listed)?, clients));
         }
-        let folder = std::env::current_dir()
-            .ok()
-            .filter(|_| caller.live.is_stdio());
+        let is_local = caller.live.is_stdio();
+        let folder = std::env::current_dir().ok().filter(|_| is_local);
         Ok(Self {
             most_tools: tools.len() + MOST_ADDED_TOOLS,
-            setup: selection.setup(&caller.list.tools),
+            setup: selection.setup(listed),
             caller,
             selection,
             clients,
             tools,
             memory: Memory::new(folder.as_deref()),
-            origins: Origins::default(),
-            setup_answers: None,
+            start: Start::default(),
             has_been_set_up: false,
-            writes: Vec::new(),
             changes: 0,
-            recent: late::RecentCalls::default(),
-            steps: None,
+            log: None,
             progress: ProgressLine::default(),
         })
     }
@@ -101,23 +87,23 @@ impl<'a> Run<'a> {
 
     /// Makes the calls. It fails if the server cannot be started again or set up, and keeps what it has found by then.
     pub(crate) fn make_calls(&mut self) -> Result<(), Error> {
+        use Access::{Overwrites, Reads, Removes, Writes};
         self.prepare()?;
-        for access in [
-            Access::Reads,
-            Access::Writes,
-            Access::Overwrites,
-            Access::Removes,
-        ] {
+        for access in [Reads, Writes, Overwrites, Removes] {
             self.settle(access, Effort::Vary)?;
         }
-        self.settle(Access::Removes, Effort::Finish)?;
+        self.settle(Removes, Effort::Finish)?;
         self.stop()
     }
 
-    pub(crate) fn finish(mut self) -> ServerTrial {
+    /// What the calls have shown. `compared_with` names the old server, if its answers have been compared.
+    pub(crate) fn finish(mut self, compared_with: Option<String>) -> ServerTrial {
         self.caller.close();
         let tools = self.tools.into_iter().map(ToolRun::finish).collect();
-        ServerTrial::new(self.caller, tools, self.clients)
+        let mut trial = ServerTrial::new(self.caller, tools, self.clients);
+        trial.compared_with = compared_with;
+        trial.lint(self.clients);
+        trial
     }
 
     /// Makes rounds over the tools up to `access`, until none up to the `greatest` effort has a call to make.
@@ -173,20 +159,13 @@ impl<'a> Run<'a> {
         }
         // `delete_note` needs what `set_note` has made.
         let subject = names::words(&tool.trial.name).pop();
-        let makes_its_subject = |other: &ToolRun| {
-            matches!(other.planned.access, Access::Writes | Access::Overwrites)
+        let maker = self.tools.iter().enumerate().find_map(|(index, other)| {
+            let makes_it = matches!(other.planned.access, Access::Writes | Access::Overwrites)
                 && other.trial.calls < self.selection.calls()
-                && names::words(&other.trial.name).pop() == subject
-        };
-        let makers = self
-            .tools
-            .iter()
-            .enumerate()
-            .filter(|(_, other)| makes_its_subject(other));
-        let maker = makers
-            .filter_map(|(index, other)| Some((index, other.first_success()?)))
-            .next();
-        if !self.writes.is_empty() {
+                && names::words(&other.trial.name).pop() == subject;
+            Some((index, other.first_success().filter(|_| makes_it)?))
+        });
+        if !self.start.writes.is_empty() {
             self.stop()?;
         }
         if let Some((maker, attempt)) = maker {
@@ -202,7 +181,12 @@ impl<'a> Run<'a> {
         index: usize,
         attempt: &Attempt,
     ) -> Result<Option<CallOutcome>, Error> {
-        if self.recent.last_tool().is_some_and(|last| last != index) {
+        if self
+            .start
+            .recent
+            .last_tool()
+            .is_some_and(|last| last != index)
+        {
             self.catch_up()?;
         }
         let Some(outcome) = self.call_and_trace(index, attempt)? else {
@@ -210,34 +194,35 @@ impl<'a> Run<'a> {
         };
         let setup = self.setup_of(index, attempt);
         let tool = &mut self.tools[index];
-        let real = outcome
-            .success()
-            .filter(|result| !wording::reads_as_failure(result));
         let call = ToolCall {
             tool: tool.trial.name.clone(),
             arguments: attempt.arguments.clone(),
         };
-        if real.is_some() && tool.planned.access != Access::Reads {
+        if outcome.real_result().is_some() && tool.planned.access != Access::Reads {
             self.changes += usize::from(!tool.trial.is_reached);
-            if self.writes.iter().all(|write| write.tool != call.tool) {
-                self.writes.push(call.clone());
+            if self
+                .start
+                .writes
+                .iter()
+                .all(|write| write.tool != call.tool)
+            {
+                self.start.writes.push(call.clone());
             }
         }
-        tool.prefer_failure_of(attempt, &outcome);
         let known = self.memory.size();
-        tool.note(attempt, real, &mut self.memory);
+        tool.note(attempt, &outcome, &mut self.memory);
         if self.memory.size() > known {
-            self.origins.note(call, &outcome);
+            self.start.origins.note(call, &outcome);
         }
         tool.trial.record(&attempt.arguments, &setup, &outcome);
-        if let (Some(steps), Some(answers)) = (&mut self.steps, &self.setup_answers) {
-            steps.push(Step::new(
-                &tool.trial.name,
-                attempt,
-                &outcome,
+        if let (Some(log), Some(start)) = (&mut self.log, &self.start.setup) {
+            let step = Step {
+                tool: tool.trial.name.clone(),
+                attempt: attempt.clone(),
+                answer: outcome.answer(),
                 setup,
-                answers,
-            ));
+            };
+            log.push((Rc::clone(start), step));
         }
         Ok(Some(outcome))
     }
@@ -246,27 +231,22 @@ impl<'a> Run<'a> {
     fn send(&mut self, index: usize, attempt: &Attempt) -> Result<Option<CallOutcome>, Error> {
         self.prepare()?;
         let tool = &self.tools[index];
-        if tool.planned.plan.is_err() || attempt.offer.is_some() && !tool.planned.takes_learned {
+        if tool.planned.plan.is_err() || attempt.has_learned() && !tool.planned.takes_learned {
             return Ok(None);
         }
-        if self.recent.last_tool() != Some(index) {
-            let reached = self
-                .tools
-                .iter()
-                .filter(|tool| tool.trial.is_reached)
-                .count();
+        if self.start.recent.last_tool() != Some(index) {
+            let reached = self.tools.iter().filter(|tool| tool.trial.is_reached);
             let chosen = self.planned().filter(|tool| tool.plan.is_ok()).count();
-            let name = output::safe(&tool.trial.name);
-            self.progress.show(&format!(
-                "{reached} of {chosen} tools reached; calling {name}"
-            ));
+            let (reached, name) = (reached.count(), output::safe(&tool.trial.name));
+            let progress = format!("{reached} of {chosen} tools reached; calling {name}");
+            self.progress.show(&progress);
         }
         let started = Instant::now();
         let outcome = self
             .caller
             .call(&tool.planned.definition, &tool.checker, &attempt.arguments);
         self.tools[index].spent += started.elapsed();
-        self.recent.add(index, attempt, started);
+        self.start.recent.add(index, attempt, started);
         Ok(Some(outcome))
     }
 
@@ -275,18 +255,13 @@ impl<'a> Run<'a> {
     fn setup_of(&self, index: usize, attempt: &Attempt) -> Setup {
         let (tool, mut setup) = (&self.tools[index], Setup::of(&self.setup));
         if tool.planned.takes_learned {
-            let of_others = self
-                .writes
-                .iter()
-                .filter(|write| write.tool != tool.trial.name);
+            let is_of_other = |write: &&ToolCall| write.tool != tool.trial.name;
+            let of_others = self.start.writes.iter().filter(is_of_other);
             setup.calls.extend(of_others.cloned());
         }
-        if attempt.offer.is_some() {
-            self.origins.explain(
-                &attempt.arguments,
-                tool.planned.access == Access::Reads,
-                &mut setup,
-            );
+        if attempt.has_learned() {
+            let (origins, reads) = (&self.start.origins, tool.planned.access == Access::Reads);
+            origins.explain(&attempt.arguments, reads, &mut setup);
         }
         setup
     }

@@ -1,82 +1,96 @@
 //! Keeps the server running and set up, and follows the changes in its list of tools.
 
-use super::{Run, ToolRun, late};
+use super::late::RecentCalls;
+use super::{Run, ToolRun};
 use crate::error::Error;
-use crate::output;
+use crate::output::{self, clip};
 use crate::settings::ToolCall;
+use crate::trial::attempt::Attempt;
 use crate::trial::caller::CallOutcome;
+use crate::trial::compare::Step;
 use crate::trial::select::{self, PlannedTool, SkipReason};
 use crate::trial::setup::Origins;
 use crate::trial::{Setup, wording};
+use std::rc::Rc;
+
+/// The characters of a failed set-up call's error that are quoted.
+const ERROR_SHOWN: usize = 500;
+
+/// What holds only until the server is started again.
+#[derive(Default)]
+pub(super) struct Start {
+    /// The calls of the set-up; `None` while they are still to be made.
+    pub(super) setup: Option<Rc<[Step]>>,
+    /// The first successful call of each tool that writes.
+    pub(super) writes: Vec<ToolCall>,
+    pub(super) origins: Origins,
+    pub(super) recent: RecentCalls,
+}
 
 impl Run<'_> {
-    /// Has the server running and set up, and the tools as it lists them now.
-    pub(crate) fn prepare(&mut self) -> Result<(), Error> {
+    /// Has the server running and set up, and the tools as it lists them now. Gives the calls of that set-up.
+    pub(crate) fn prepare(&mut self) -> Result<Rc<[Step]>, Error> {
         if !self.caller.is_open() {
-            self.setup_answers = None;
+            self.start = Start::default();
         }
         self.follow_list()?;
-        if self.setup_answers.is_some() {
-            return Ok(());
+        if let Some(steps) = &self.start.setup {
+            return Ok(Rc::clone(steps));
         }
         self.memory.starts += 1;
         self.changes += usize::from(self.tools.iter().any(ToolRun::uses_learned));
-        self.writes.clear();
-        self.origins = Origins::default();
-        self.recent = late::RecentCalls::default();
-        let mut answers = Vec::new();
+        let mut steps = Vec::new();
         // A call of the set-up can add tools, so each is read only when its turn comes.
-        while let Some(call) = self.setup.get(answers.len()).cloned() {
-            let outcome = self.set_up(&call, answers.len())?;
-            answers.push(outcome.answer());
+        while let Some(call) = self.setup.get(steps.len()).cloned() {
+            steps.push(self.set_up(call, Setup::of(&self.setup[..steps.len()]))?);
             self.caller.doubt_list();
             self.follow_list()?;
         }
-        (self.setup_answers, self.has_been_set_up) = (Some(answers.into()), true);
-        Ok(())
+        self.has_been_set_up = true;
+        Ok(Rc::clone(self.start.setup.insert(steps.into())))
     }
 
-    /// Makes the call of the set-up that has this `number`.
-    fn set_up(&mut self, call: &ToolCall, number: usize) -> Result<CallOutcome, Error> {
-        let before = &Setup::of(&self.setup[..number]);
-        let mut outcome = CallOutcome::failed("the server has no such tool");
-        if let Some(tool) = self
-            .tools
-            .iter_mut()
-            .find(|tool| tool.trial.name == call.tool)
-        {
-            outcome = self
-                .caller
-                .call(&tool.planned.definition, &tool.checker, &call.arguments);
+    /// Makes the `call` of the set-up that follows those of `setup`.
+    fn set_up(&mut self, call: ToolCall, setup: Setup) -> Result<Step, Error> {
+        let ToolCall { tool, arguments } = call.clone();
+        let mut outcome = CallOutcome::no_such_tool();
+        if let Some(index) = self.position(&tool) {
+            let own = &mut self.tools[index];
+            let definition = &own.planned.definition;
+            outcome = self.caller.call(definition, &own.checker, &arguments);
             for found in &outcome.findings {
-                tool.trial.observe(found.clone(), &call.arguments, before);
+                own.trial.observe(found.clone(), &arguments, &setup);
             }
         }
-        match (outcome.success(), &outcome.error) {
-            (Some(result), _) => {
-                if !self.has_been_set_up && wording::reads_as_failure(result) {
-                    let text = wording::short_text(result).unwrap_or_default();
-                    output::warn(&format!(
-                        "the `setup` call of `{}` seems to have failed: {text}",
-                        call.tool
-                    ));
-                }
-                self.memory
-                    .learn(&call.tool, &call.arguments, |_| true, result);
-                self.origins.note(call.clone(), &outcome);
+        if let Some(result) = outcome.success() {
+            if !self.has_been_set_up && wording::reads_as_failure(result) {
+                let text = wording::short_text(result).unwrap_or_default();
+                let warning = format!("the `setup` call of `{tool}` seems to have failed: {text}");
+                output::warn(&warning);
             }
-            (None, Some(error)) if !self.has_been_set_up || !self.caller.is_open() => {
-                return Err(self.selection.setup_failure(call, error));
-            }
-            _ => {}
+            self.memory.learn(&tool, &arguments, |_| true, result);
+            self.start.origins.note(call, &outcome);
+        } else if let Some(error) = &outcome.error
+            && (!self.has_been_set_up || !self.caller.is_open())
+        {
+            let cause = format!("failed: {}", clip(&output::redact(error), ERROR_SHOWN));
+            return Err(self.selection.setup_error(&call, &cause));
         }
-        Ok(outcome)
+        Ok(Step {
+            tool,
+            attempt: Attempt::plain(arguments),
+            answer: outcome.answer(),
+            setup,
+        })
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.tools.iter().position(|tool| tool.trial.name == name)
     }
 
     /// The place of the tool `name`. One that the server does not list gets a place, for the findings about that.
     pub(crate) fn index_of(&mut self, name: &str) -> usize {
-        let known = self.tools.iter().position(|tool| tool.trial.name == name);
-        known.unwrap_or_else(|| {
+        self.position(name).unwrap_or_else(|| {
             self.tools
                 .push(ToolRun::new(PlannedTool::gone(name), self.clients));
             self.tools.len() - 1
@@ -91,32 +105,25 @@ impl Run<'_> {
         let listed = &self.caller.list.tools;
         self.setup = self.selection.setup(listed);
         for tool in &mut self.tools {
-            if listed
-                .iter()
-                .all(|now| select::name(now) != tool.trial.name)
-            {
+            if select::find(listed, &tool.trial.name).is_none() {
                 tool.planned = PlannedTool::gone(&tool.trial.name);
             }
         }
         for definition in listed {
-            let name = select::name(definition);
-            let known = self.tools.iter().position(|tool| tool.trial.name == name);
+            let known = self.position(select::name(definition));
             if known.is_some_and(|index| self.tools[index].planned.definition == *definition) {
                 continue;
             }
             let mut tool = ToolRun::new(self.selection.plan(definition, listed)?, self.clients);
             match known {
                 Some(index) => {
-                    std::mem::swap(&mut tool.trial, &mut self.tools[index].trial);
+                    let old = &mut self.tools[index];
                     // The arguments of its findings are made smaller later, and may have learned values.
-                    if self.tools[index].planned.takes_learned
-                        && !tool.planned.takes_learned
-                        && tool.planned.plan.is_ok()
-                    {
-                        tool.planned.plan = Err(SkipReason::MayWrite);
+                    if old.planned.takes_learned && !tool.planned.takes_learned {
+                        tool.planned.plan = tool.planned.plan.and(Err(SkipReason::MayWrite));
                     }
-                    tool.spent = self.tools[index].spent;
-                    self.tools[index] = tool;
+                    (tool.trial, tool.spent) = (std::mem::take(&mut old.trial), old.spent);
+                    *old = tool;
                 }
                 None if self.tools.len() < self.most_tools => self.tools.push(tool),
                 None => {}

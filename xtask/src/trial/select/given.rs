@@ -1,30 +1,19 @@
 //! The arguments that the settings give: a tool's values, and the calls of the set-up.
 
-use super::{Selection, name};
+use super::{Selection, find, name};
 use crate::error::Error;
-use crate::output;
 use crate::settings::{GivenArguments, ToolCall};
 use crate::trial::plan::{self, input_checker};
 use serde_json::Value;
-use tooldef_core::text::clip;
-
-/// The characters of a failed set-up call's error that are quoted.
-const ERROR_SHOWN: usize = 500;
 
 impl Selection<'_> {
     /// The set-up of a server with these `tools`, each call with the `values` that it lacks.
     pub(crate) fn setup(&self, tools: &[Value]) -> Vec<ToolCall> {
-        let mut calls = Vec::new();
-        for call in &self.test.setup {
-            let tool = tools.iter().find(|tool| name(tool) == call.tool);
-            let mut call = call.clone();
-            if let Some(tool) = tool {
-                let mut arguments = self.given(tool).values;
-                arguments.extend(call.arguments.as_object().cloned().unwrap_or_default());
-                call.arguments = arguments.into();
-            }
-            if tool.is_some() || !self.shares_setup {
-                calls.push(call);
+        let mut calls = self.test.setup.clone();
+        calls.retain(|call| !self.shares_setup || find(tools, &call.tool).is_some());
+        for call in &mut calls {
+            if let (Some(tool), Some(own)) = (find(tools, &call.tool), call.arguments.as_object()) {
+                call.arguments = plan::overlaid(Some(&self.given(tool).values), own);
             }
         }
         calls
@@ -33,27 +22,20 @@ impl Selection<'_> {
     /// Refuses a set-up whose arguments a tool's schema does not allow.
     pub(crate) fn check_setup(&self, tools: &[Value]) -> Result<(), Error> {
         for call in self.setup(tools) {
-            let tool = tools.iter().find(|tool| name(tool) == call.tool);
-            if let Some(Ok(schema)) = tool.map(input_checker)
+            if let Some(Ok(schema)) = find(tools, &call.tool).map(input_checker)
                 && !schema.is_valid(&call.arguments)
             {
                 let faults = schema.faults(&call.arguments).list("the arguments");
-                let cause = format!(
-                    "the `setup` call of `{}` does not fit the tool's input schema:{faults}",
-                    call.tool
-                );
-                return Err(self.settings.blame(Error::new(cause)));
+                let cause = format!("does not fit the tool's input schema:{faults}");
+                return Err(self.setup_error(&call, &cause));
             }
         }
         Ok(())
     }
 
-    pub(crate) fn setup_failure(&self, call: &ToolCall, error: &str) -> Error {
-        let error = clip(&output::redact(error), ERROR_SHOWN);
-        self.settings.blame(Error::new(format!(
-            "the `setup` call of `{}` failed: {error}",
-            call.tool
-        )))
+    pub(crate) fn setup_error(&self, call: &ToolCall, predicate: &str) -> Error {
+        let cause = format!("the `setup` call of `{}` {predicate}", call.tool);
+        self.settings.blame(Error::new(cause))
     }
 
     /// The tool's own settings, and the general `values` that it takes.

@@ -84,6 +84,7 @@ pub(crate) struct PlannedTool {
 }
 
 /// What the flags and the settings say of the calls to one server.
+#[derive(Clone)]
 pub(crate) struct Selection<'a> {
     args: &'a SelectionArgs,
     settings: &'a Settings,
@@ -94,6 +95,10 @@ pub(crate) struct Selection<'a> {
 
 pub(super) fn name(tool: &Value) -> &str {
     tool["name"].as_str().unwrap_or_default()
+}
+
+pub(super) fn find<'t>(tools: &'t [Value], wanted: &str) -> Option<&'t Value> {
+    tools.iter().find(|tool| name(tool) == wanted)
 }
 
 /// Whether `name` is `pattern`, in which `*` stands for any characters.
@@ -125,12 +130,10 @@ impl Access {
     fn of(tool: &Value) -> Self {
         let hints = &tool["annotations"];
         let is_destructive = hints["destructiveHint"] == true;
+        let removes = |word: &String| REMOVING_WORDS.contains(&word.as_str());
         if hints["readOnlyHint"] == true && !is_destructive {
             Self::Reads
-        } else if names::words(name(tool))
-            .iter()
-            .any(|word| REMOVING_WORDS.contains(&word.as_str()))
-        {
+        } else if names::words(name(tool)).iter().any(removes) {
             Self::Removes
         } else if is_destructive {
             Self::Overwrites
@@ -151,17 +154,8 @@ impl PlannedTool {
         }
     }
 
-    pub(super) fn is_gone(&self) -> bool {
-        matches!(self.plan, Err(SkipReason::Gone))
-    }
-
     pub(super) fn needs_arguments(&self) -> bool {
-        let smallest = self
-            .plan
-            .as_ref()
-            .ok()
-            .and_then(|plan| plan.smallest.as_object());
-        smallest.is_some_and(|arguments| !arguments.is_empty())
+        matches!(&self.plan, Ok(plan) if plan.smallest != json!({}))
     }
 }
 
@@ -185,17 +179,12 @@ impl<'a> Selection<'a> {
         server: Option<&str>,
     ) -> Self {
         let own = server.and_then(|name| settings.test_of(name));
-        let has_others = settings
-            .servers
-            .iter()
-            .any(|other| Some(other.name.as_str()) != server);
+        let mut servers = settings.servers.iter();
+        let has_others = servers.any(|other| Some(other.name.as_str()) != server);
         Self {
             args,
             settings,
-            test: own.map_or_else(
-                || settings.test.clone(),
-                |own| own.clone().over(&settings.test),
-            ),
+            test: own.cloned().unwrap_or_default().over(&settings.test),
             shares_setup: has_others && own.is_none_or(|own| own.setup.is_empty()),
         }
     }
@@ -207,27 +196,20 @@ impl<'a> Selection<'a> {
         tools: &[&Value],
     ) -> Result<(), Error> {
         let known: Vec<_> = tools.iter().map(|tool| name(tool)).collect();
-        let named = test
-            .include
-            .iter()
-            .chain(&test.skip)
-            .chain(test.tools.keys());
-        for pattern in named.chain(test.setup.iter().map(|call| &call.tool)) {
+        let configured = test.setup.iter().map(|call| &call.tool);
+        let configured = test.tools.keys().chain(configured);
+        for pattern in test.include.iter().chain(&test.skip).chain(configured) {
             if known.iter().any(|name| matches(pattern, name)) {
                 continue;
             }
             let cause = format!("the `test` settings name `{pattern}`, which is no tool");
             // A pattern is compared with the start of each name.
-            let (start, _) = pattern.split_once('*').unwrap_or((pattern, ""));
-            let length = if pattern.contains('*') {
-                start.len()
-            } else {
-                usize::MAX
+            let (start, length) = match pattern.split_once('*') {
+                Some((start, _)) => (start, start.len()),
+                None => (pattern.as_str(), usize::MAX),
             };
-            match did_you_mean(
-                start,
-                known.iter().map(|name| name.get(..length).unwrap_or(name)),
-            ) {
+            let starts = known.iter().map(|name| name.get(..length).unwrap_or(name));
+            match did_you_mean(start, starts) {
                 Some(hint) if test.skip.contains(pattern) => {
                     return Err(settings.blame(Error::new(format!("{cause}; {hint}"))));
                 }
@@ -264,22 +246,16 @@ impl<'a> Selection<'a> {
             None => input_checker(tool).map_err(SkipReason::UnreadableSchema),
         };
         let access = Access::of(tool);
+        let seed = self.args.seed.or(self.test.seed.map(u64::from));
+        let blame = |error: Error| {
+            let error = error.within(format_args!("`test.tools.{own_name}`"));
+            self.settings.blame(error)
+        };
         let plan = match schema {
             Ok(schema) => {
-                let seed = self
-                    .args
-                    .seed
-                    .or(self.test.seed.map(u64::from))
-                    .unwrap_or(0);
-                let blame = |error: Error| {
-                    self.settings
-                        .blame(error.within(format_args!("`test.tools.{own_name}`")))
-                };
-                let plan = CallPlan::new(schema, &self.given(tool), self.calls(), seed, access)
-                    .map_err(blame)?;
-                Some(plan)
-                    .filter(|plan| !plan.calls.is_empty())
-                    .ok_or(SkipReason::NoArguments)
+                let (given, seed) = (self.given(tool), seed.unwrap_or(0));
+                let plan = CallPlan::new(schema, &given, self.calls(), seed, access);
+                plan.map_err(blame)?.ok_or(SkipReason::NoArguments)
             }
             Err(reason) => Err(reason),
         };

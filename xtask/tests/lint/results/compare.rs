@@ -81,6 +81,7 @@ fn json_text_is_compared_as_data_and_prose_as_it_is() {
         let old = format!("'{}' old", *PROGRAM);
         let run = sandbox.run(["test", "--compare", &old, "--", &PROGRAM, "new"]);
         assert_eq!(run.stdout.contains("result-changed"), is_change, "{run}");
+        run.says("new, compared with ").says(" old: 1 call");
     }
 }
 

@@ -402,6 +402,7 @@ fn call_prints_one_result_and_judges_it() {
     assert_eq!(sound.json()["structuredContent"], json!({"v": "fine"}));
     let faulty = run(&sandbox, "call write_note {} --format json", "write").exits(1);
     assert_eq!(found(&faulty), json!([["write_note", "result-schema", {}]]));
+    assert_eq!(faulty.json()["tools"][0]["reached"], true);
     assert_eq!(
         faulty.json()["result"]["structuredContent"],
         json!({"v": null})
