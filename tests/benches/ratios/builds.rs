@@ -1,6 +1,6 @@
 //! What the benchmarks build, and the cost of building a server: in a project of its own, with Cargo's default profiles.
 
-use crate::{compare, seconds, servers};
+use crate::{compare, medians, report, seconds, servers};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::Command;
@@ -59,27 +59,40 @@ fn projects(name: &str, servers: [String; 2]) -> [Project; 2] {
     ]
 }
 
-fn one_tool() -> [Project; 2] {
-    projects(
-        "one",
-        [
-            include_str!("../../src/workload/stock.rs"),
-            include_str!("../../src/workload/derived.rs"),
-        ]
-        .map(str::to_owned),
-    )
+/// The least that checking can add to a build: the validator's crates, and one validator of text.
+fn with_validator_alone(stock: &Project) -> Project {
+    let dependencies = r#"
+        jsonschema = { version = "0.66", default-features = false, features = ["json-text"] }
+        rmcp = { version = "3.17", features = ["transport-io"] }"#;
+    let validator = "#[used] static CHECK: fn() -> bool = || \
+        jsonschema::options_for::<jsonschema::json::JsonText>().build(&true.into()).is_ok();";
+    let source = main_of(stock) + validator;
+    Project::new("floor-one", &(without_tooldef() + dependencies), &source)
+}
+
+fn main_of(project: &Project) -> String {
+    std::fs::read_to_string(project.path().join("src/main.rs")).expect("the source")
 }
 
 pub fn clean() {
-    let mut projects = one_tool();
+    let sources = [
+        include_str!("../../src/workload/stock.rs"),
+        include_str!("../../src/workload/derived.rs"),
+    ];
+    let [stock, derived] = projects("one", sources.map(str::to_owned));
+    let floor = with_validator_alone(&stock);
+    let mut projects = [stock, derived, floor];
     for project in &projects {
         project.cargo(&["fetch"]);
     }
-    compare("Clean debug build of a one-tool server", "s", 1, |side| {
+    let times = medians(projects.len(), 3, |side| {
         let target = tempfile::tempdir().expect("a temporary folder");
         projects[side].target = target.path().to_owned();
         seconds(|| projects[side].cargo(&["build"]))
     });
+    let what = "Clean debug build of a one-tool server";
+    report(what, "s", times[0], times[1]);
+    report("The same on rmcp and jsonschema", "s", times[0], times[2]);
 }
 
 /// 100 tools, each with a struct of arguments and a result that holds a shared type: as rmcp's methods, as structs,
@@ -136,9 +149,7 @@ fn check_against(form: &str, sources: [String; 2]) {
     for project in &projects {
         project.cargo(&["check"]);
     }
-    let sources = projects.each_ref().map(|project| {
-        std::fs::read_to_string(project.path().join("src/main.rs")).expect("the source")
-    });
+    let sources = projects.each_ref().map(main_of);
     compare(
         &format!("`cargo check` after touching a crate of 100 tools, as {form}"),
         "ms",
