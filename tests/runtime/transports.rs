@@ -92,6 +92,8 @@ async fn random_calls_get_the_same_reply_on_every_way() {
     let address = mount(server.clone().http_service().unwrap()).await;
     let stateless = Endpoint::new(&address);
     let in_session = Endpoint::new(&address).open_session().await;
+    let address = mount(hooked.clone().http_service().unwrap()).await;
+    let hooked_over_http = Endpoint::new(&address);
     let mut of_rmcp = Session::open(server.clone(), STATEFUL, json!({})).await;
     let meta = json!({
         "io.modelcontextprotocol/protocolVersion": STATELESS,
@@ -134,6 +136,10 @@ async fn random_calls_get_the_same_reply_on_every_way() {
                 (
                     "a hook",
                     json!({"result": hooked.call(name, parsed).await.unwrap()}),
+                ),
+                (
+                    "a hook over HTTP",
+                    hooked_over_http.post("tools/call", name, &modern).await,
                 ),
             ] {
                 assert_eq!(

@@ -6,33 +6,36 @@ use rmcp::ErrorData;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::{Error, Segment};
-use std::borrow::Cow;
+use std::sync::Arc;
 use tooldef_core::repair::repair;
 use tooldef_core::schema::check::{Fault, Faults};
 use tooldef_core::schema::pointer;
 
-/// The text for serde to read, if the arguments are right as they stand. Nearly all are, and they never become values.
-pub(super) fn valid_text<'a>(
+/// Arguments that are right as they stand, in the form in which they came.
+pub(super) enum Valid<'a> {
+    Text(&'a str),
+    Values(Arc<Value>),
+}
+
+/// The arguments of `request`, if they need no repair. Nearly all are right, and then text never becomes values.
+pub(super) fn as_given<'a>(
     contract: &Contract,
     settings: &Settings,
-    request: &'a CallRequest,
-) -> Option<Cow<'a, str>> {
-    let needs_values = contract.serde_may_misread
+    request: &'a mut CallRequest,
+) -> Option<Valid<'a>> {
+    let needs_a_closer_look = contract.serde_may_misread
         || contract.serde_may_backtrack
+        || contract.wrapped
         || settings.ignored_arguments.may_pass(contract);
-    if needs_values && !request.is_checked {
+    if needs_a_closer_look {
         return None;
     }
-    let text = request.text();
-    let is_valid = request.is_checked || contract.checker.accepts_as_written(&text);
-    // serde reads a unit struct from null.
-    is_valid.then(|| {
-        if contract.wrapped {
-            "null".into()
-        } else {
-            text
-        }
-    })
+    if request.text().is_none() {
+        let values = request.share_arguments().ok()?;
+        return (contract.checker.is_valid(&values)).then_some(Valid::Values(values));
+    }
+    let text = request.text()?;
+    (contract.checker.accepts_as_written(text)).then(|| Valid::Text(text.text()))
 }
 
 /// Drops the ignored arguments of `request`, repairs the others, and gives the faults that remain.
@@ -56,17 +59,16 @@ pub(crate) fn read<T: DeserializeOwned>(
     contract: &Contract,
     arguments: &Value,
 ) -> Result<T, Faults> {
-    serde_path_to_error::deserialize(for_serde(contract, arguments))
-        .map_err(|error| unreadable(contract, arguments, &error))
-}
-
-/// serde reads a unit struct from null.
-fn for_serde<'a>(contract: &Contract, arguments: &'a Value) -> &'a Value {
-    if contract.wrapped {
+    // serde reads a unit struct from null.
+    let given = if contract.wrapped {
         &Value::Null
     } else {
         arguments
-    }
+    };
+    // Keeping track of the place takes as long as reading, so that is left to a second attempt.
+    T::deserialize(given)
+        .or_else(|_| serde_path_to_error::deserialize(given))
+        .map_err(|error| unreadable(contract, arguments, &error))
 }
 
 /// Repairs `arguments`, and gives the faults that remain.

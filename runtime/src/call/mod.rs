@@ -31,12 +31,13 @@ pub(crate) use request::{AsText, CallRequest};
 pub(crate) use settings::Settings;
 
 use crate::definition::Definition;
-
+use arguments::Valid;
 use rmcp::ErrorData;
 use rmcp::model::CallToolResponse;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::pin::Pin;
+use std::sync::Arc;
 use tooldef_core::schema::check::Faults;
 
 /// What the client gets for a call.
@@ -53,24 +54,32 @@ impl Call<'_> {
     /// The arguments, or the response that refuses them.
     pub(crate) fn read<T: DeserializeOwned>(&mut self) -> Result<T, Box<Response>> {
         let input = &self.definition.input;
-        if let Some(text) = arguments::valid_text(input, self.settings, &self.request)
-            && let Ok(arguments) = serde_json::from_str(&text)
-        {
-            return Ok(arguments);
+        if !self.request.is_checked {
+            let read = match arguments::as_given(input, self.settings, &mut self.request) {
+                Some(Valid::Text(text)) => serde_json::from_str(text).ok(),
+                Some(Valid::Values(values)) => T::deserialize(&*values).ok(),
+                None => None,
+            };
+            if let Some(arguments) = read {
+                return Ok(arguments);
+            }
         }
-        let repaired = self.repaired()?;
-        arguments::read(input, &repaired).map_err(|faults| self.refusal(&faults))
+        let checked = self.checked()?;
+        arguments::read(input, &checked).map_err(|faults| self.refusal(&faults))
     }
 
-    fn repaired(&mut self) -> Result<Value, Box<Response>> {
+    /// The arguments once they are repaired and checked.
+    fn checked(&mut self) -> Result<Arc<Value>, Box<Response>> {
         let unreadable = |error| Box::new(Err(error));
-        let faults = arguments::check(&self.definition.input, self.settings, &mut self.request);
-        let faults = faults.map_err(unreadable)?;
-        if !faults.is_empty() {
-            return Err(self.refusal(&faults));
+        if !self.request.is_checked {
+            let faults = arguments::check(&self.definition.input, self.settings, &mut self.request);
+            let faults = faults.map_err(unreadable)?;
+            if !faults.is_empty() {
+                return Err(self.refusal(&faults));
+            }
+            self.request.is_checked = true;
         }
-        let params = self.request.params().map_err(unreadable)?;
-        Ok(params.arguments.take().unwrap_or_default().into())
+        self.request.share_arguments().map_err(unreadable)
     }
 
     fn refusal(&self, faults: &Faults) -> Box<Response> {

@@ -45,9 +45,7 @@ impl<'a, S> Parts<'a, S> {
     /// The checked arguments, which stay in the call.
     fn peek(&mut self) -> Taken<Option<JsonObject>> {
         // A unit struct is read from null.
-        let arguments: Option<JsonObject> = self.call.read()?;
-        self.params()?.arguments.clone_from(&arguments);
-        Ok(arguments)
+        self.call.read()
     }
 
     fn arguments<T: DeserializeOwned>(&mut self) -> Taken<T> {

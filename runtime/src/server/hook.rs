@@ -7,6 +7,7 @@ use crate::call::{CallRequest, Response, faults, packed, size};
 use crate::{CallContext, ToolError};
 use rmcp::ErrorData;
 use rmcp::model::{CallToolResponse, CallToolResult, JsonObject, Tool};
+use serde_json::Value;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 use tooldef_core::schema::check::Faults;
@@ -25,9 +26,9 @@ pub struct ToolCall<S> {
 struct HookedCall<S> {
     server: Server<S>,
     target: Target<S>,
-    /// It has the text of `arguments`.
+    /// It shares `arguments`.
     request: Box<CallRequest>,
-    arguments: JsonObject,
+    arguments: Arc<Value>,
     /// What keeps the tool from running.
     faults: Faults,
     context: CallContext,
@@ -41,7 +42,7 @@ pub(super) fn start<S: Send + Sync + 'static>(
 ) -> Boxed<'static, Response> {
     Box::pin(async move {
         let faults = server.check(&target, &mut request)?;
-        let arguments = request.lend_arguments()?;
+        let arguments = request.share_arguments()?;
         request.is_checked = true;
         let context = CallContext::new(request.context);
         // The hooks and the handler share what the context has added, such as the last progress.
@@ -74,7 +75,7 @@ impl<S: Send + Sync + 'static> ToolCall<S> {
     /// One that the client left out is absent, even if it has a default. A call that is not valid gets here too, with
     /// what could be repaired, and [`run`](Self::run) then gives the error that refuses it.
     pub fn arguments(&self) -> &JsonObject {
-        &self.call.arguments
+        (self.call.arguments.as_object()).expect("a request shares its arguments as an object")
     }
 
     /// The state of the server.

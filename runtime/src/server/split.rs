@@ -2,19 +2,20 @@
 
 use crate::call::AsText;
 use std::borrow::Cow;
-use tooldef_core::schema::check::find_member;
+use std::sync::Arc;
+use tooldef_core::schema::check::Member;
 
 /// `message` with `{}` in place of its arguments, and those as text.
 ///
 /// A message stays whole if its arguments are no object, or if any part of it cannot be parsed.
-pub(super) fn split(message: &[u8]) -> (Cow<'_, [u8]>, AsText) {
-    if let Some(place) = find_member(message, &["params", "arguments"])
-        && let Ok(text) = str::from_utf8(&message[place.clone()])
-        && text.starts_with('{')
-    {
-        let rest = [&message[..place.start], b"{}", &message[place.end..]].concat();
-        let arguments = Some(text.into());
-        return (rest.into(), AsText { arguments });
+pub(super) fn split(message: &Arc<Vec<u8>>) -> (Cow<'_, [u8]>, AsText) {
+    match Member::find(Arc::clone(message), &["params", "arguments"]) {
+        Some(arguments) if message[arguments.place()].starts_with(b"{") => {
+            let place = arguments.place();
+            let rest = [&message[..place.start], b"{}", &message[place.end..]].concat();
+            let arguments = Some(Arc::new(arguments));
+            (rest.into(), AsText { arguments })
+        }
+        _ => (message.as_slice().into(), AsText::default()),
     }
-    (message.into(), AsText::default())
 }

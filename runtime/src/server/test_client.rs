@@ -2,7 +2,6 @@
 
 use super::Server;
 use crate::call::loopback::Loopback;
-use crate::call::{AsText, packed};
 use crate::forward::Request;
 use crate::pages;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, Extensions, Tool};
@@ -113,18 +112,18 @@ impl<S: Send + Sync + 'static> TestClient<S> {
     pub async fn call(&self, name: &str, arguments: Value) -> Result<CallToolResult, ErrorData> {
         let arguments = match arguments {
             Value::Null => None,
-            Value::Object(_) => Some(arguments.to_string().into()),
+            Value::Object(members) => Some(members),
             _ => {
                 let message = "the arguments must be an object";
                 return Err(ErrorData::invalid_params(message, None));
             }
         };
         let loopback = Loopback::start();
-        let mut request = self.request(&loopback);
-        request.extensions.insert(AsText { arguments });
-        let params = CallToolRequestParams::new(name.to_owned());
+        let mut params = CallToolRequestParams::new(name.to_owned());
+        params.arguments = arguments;
+        let request = self.request(&loopback);
         match self.server.call_tool(params, request).await? {
-            CallToolResponse::Complete(result) => Ok(packed::unpacked(result)),
+            CallToolResponse::Complete(result) => Ok(result),
             _ => {
                 let message =
                     "the tool answered with a question or a task, which needs a real client";

@@ -11,6 +11,7 @@ use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use axum::response::Response;
+use axum::routing::{MethodRouter, any};
 use axum::serve::{ListenerExt, TapIo};
 use futures_util::TryStreamExt;
 use post::Endpoint;
@@ -67,7 +68,7 @@ impl<S: Send + Sync + 'static> Server<S> {
             host.trim_matches(['[', ']']).to_owned(),
             address.ip().to_string(),
         ]);
-        let router = Router::new().nest_service(PATH, self.http_service_with(config)?);
+        let router = Router::new().nest_service(PATH, self.http_endpoint(config));
         Ok(HttpServer {
             listener: listener.tap_io(send_without_delay),
             address,
@@ -101,6 +102,10 @@ impl<S: Send + Sync + 'static> Server<S> {
         config: StreamableHttpServerConfig,
     ) -> Result<Router, DefinitionError> {
         self.catalog()?;
+        Ok(Router::new().fallback_service(self.http_endpoint(config)))
+    }
+
+    fn http_endpoint(self, config: StreamableHttpServerConfig) -> MethodRouter {
         let config = if self.shared.allows_any_origin {
             config.disable_allowed_origins()
         } else {
@@ -114,7 +119,7 @@ impl<S: Send + Sync + 'static> Server<S> {
                 config,
             ),
         });
-        Ok(Router::new().fallback(move |request| respond(endpoint, request)))
+        any(move |request| respond(endpoint, request))
     }
 
     /// Lets a page of any website call this server from a visitor's browser, by not checking `Origin`.

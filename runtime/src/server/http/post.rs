@@ -16,6 +16,7 @@ use rmcp::transport::StreamableHttpService;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use std::sync::Arc;
 
 /// How much of a body that is too large is searched for its id.
 const MAX_SEARCHED_BYTES: usize = 256 << 20;
@@ -41,18 +42,22 @@ impl<S: Send + Sync + 'static> Endpoint<S> {
                 None => break,
             }
         }
+        let mut body = Arc::new(body);
+        // Only an answer to a question of the server's may be replaced, so a call's headers need no copy.
+        let mut head_of_substitute = None;
         if body.len() <= limit
             && let Some((shortened, as_text)) = self.split_call(&body)
         {
-            body = shortened;
+            body = Arc::new(shortened);
             parts.extensions.insert(as_text);
+        } else {
+            head_of_substitute = Some(parts.clone());
         }
 
         // rmcp goes first even with a body that it will refuse, as its checks of `Host` and `Origin` come before that.
-        let body = Bytes::from(body);
-        let response = self
-            .to_rmcp(Request::from_parts(parts.clone(), body.clone().into()))
-            .await;
+        let body = Bytes::from(Arc::unwrap_or_clone(body));
+        let request = Request::from_parts(parts, body.clone().into());
+        let response = self.to_rmcp(request).await;
         let remedy = match response.status() {
             StatusCode::PAYLOAD_TOO_LARGE => {
                 let envelope = search_rest(Envelope::of(&body), rest).await;
@@ -66,17 +71,17 @@ impl<S: Send + Sync + 'static> Endpoint<S> {
             }
             _ => return response,
         };
-        match remedy {
-            Remedy::Reply(json) => {
+        match (remedy, head_of_substitute) {
+            (Remedy::Reply(json), _) => {
                 let headers = [(header::CONTENT_TYPE, "application/json")];
                 (response.status(), headers, json).into_response()
             }
-            Remedy::Substitute(error) => {
+            (Remedy::Substitute(error), Some(parts)) => {
                 let json = serde_json::to_vec(&error).expect("an error is JSON");
                 drop(self.to_rmcp(Request::from_parts(parts, json.into())).await);
                 response
             }
-            Remedy::Ignore | Remedy::Unknown => response,
+            _ => response,
         }
     }
 
@@ -86,7 +91,7 @@ impl<S: Send + Sync + 'static> Endpoint<S> {
     }
 
     /// The body without its arguments, and those as text, if it is a `tools/call`.
-    fn split_call(&self, body: &[u8]) -> Option<(Vec<u8>, AsText)> {
+    fn split_call(&self, body: &Arc<Vec<u8>>) -> Option<(Vec<u8>, AsText)> {
         #[derive(Deserialize)]
         struct CallMessage {
             #[serde(rename = "method")]

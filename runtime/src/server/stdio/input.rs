@@ -9,6 +9,7 @@ use rmcp::model::{
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use std::sync::Arc;
 use std::{fmt, io, mem};
 use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
 
@@ -63,7 +64,7 @@ impl<R: AsyncRead + Unpin> Lines<R> {
 }
 
 /// The message in `line`, as rmcp reads it.
-pub(super) fn parse(line: &[u8]) -> serde_json::Result<ClientJsonRpcMessage> {
+pub(super) fn parse(line: &Arc<Vec<u8>>) -> serde_json::Result<ClientJsonRpcMessage> {
     match plain_call(line) {
         Some(call) => Ok(call),
         None => serde_json::from_slice(line),
@@ -73,7 +74,7 @@ pub(super) fn parse(line: &[u8]) -> serde_json::Result<ClientJsonRpcMessage> {
 /// The request in `line`, if that is a valid `tools/call` and nothing else. Its arguments stay text.
 ///
 /// rmcp copies a message several times while it tries each kind in turn, which is half of a call's processor time.
-pub(super) fn plain_call(line: &[u8]) -> Option<ClientJsonRpcMessage> {
+pub(super) fn plain_call(line: &Arc<Vec<u8>>) -> Option<ClientJsonRpcMessage> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct PlainCall {

@@ -3,6 +3,7 @@
 //! rmcp's own transport drops a line that it cannot parse, and its service loop gives up on replies five seconds after
 //! the input ends. This one answers such a line, and keeps the end of the input from rmcp until nothing is owed.
 
+mod batch;
 mod input;
 mod output;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 
 use super::unreadable::{self, Envelope, Remedy};
 use super::{ServeError, Server};
+use batch::Batch;
 use input::{Line, Lines, MAX_LINE_BYTES};
 use output::LineWriter;
 use rmcp::model::{
@@ -32,6 +34,7 @@ use tokio::time::{Sleep, sleep, timeout};
 pub(super) const DEFAULT_DRAIN_LIMIT: Duration = Duration::from_secs(5 * 60);
 /// How long the last lines may take, once the server has stopped waiting for its handlers.
 const CLOSE_LIMIT: Duration = Duration::from_secs(2);
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 impl<S: Send + Sync + 'static> Server<S> {
     /// Serves one client on stdin and stdout. Nothing else may write to stdout.
@@ -80,6 +83,8 @@ struct Stdio<R, W> {
     asked: HashSet<RequestId>,
     /// How many requests have been neither cancelled nor sent their whole reply.
     undelivered: Arc<AtomicUsize>,
+    /// There is none once the input has ended, as rmcp then waits for each of its tasks.
+    batch: Option<Batch>,
     drain_limit: Duration,
     /// It starts when the input ends.
     drain_timer: Option<Pin<Box<Sleep>>>,
@@ -94,6 +99,7 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite + Send + Unpin + 'static> Stdio<R, W> {
             subscriptions: HashSet::new(),
             asked: HashSet::new(),
             undelivered: Arc::default(),
+            batch: Some(Batch::default()),
             drain_limit,
             drain_timer: None,
         }
@@ -101,13 +107,16 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite + Send + Unpin + 'static> Stdio<R, W> {
 
     /// The message of a line, for rmcp. A line that has none is dealt with here.
     fn read(&self, line: Line) -> Option<ClientJsonRpcMessage> {
-        let bytes = match line {
+        let mut bytes = match line {
             Line::Whole(bytes) => bytes,
             Line::TooLong(envelope) => {
                 return self.apply(envelope.remedy(unreadable::too_large(MAX_LINE_BYTES)));
             }
         };
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        if bytes.starts_with(BYTE_ORDER_MARK) {
+            bytes.drain(..BYTE_ORDER_MARK.len());
+        }
+        let text = &Arc::new(bytes);
         let fault = match input::parse(text) {
             Ok(message) => return Some(message),
             Err(_) if text.trim_ascii().is_empty() => return None,
@@ -256,11 +265,15 @@ impl<R: AsyncRead + Send + Unpin, W: AsyncWrite + Send + Unpin + 'static> Transp
                 owed = Some(Arc::clone(&self.undelivered));
             }
         }
+        let batch = (self.batch.as_ref().filter(|_| owed.is_some())).map(Batch::join);
         let write = self.output.write(move || output::json(message));
         async move {
             write.await?;
             if let Some(undelivered) = owed {
                 undelivered.fetch_sub(1, Ordering::SeqCst);
+            }
+            if let Some(batch) = batch {
+                batch.await;
             }
             Ok(())
         }
@@ -273,6 +286,7 @@ impl<R: AsyncRead + Send + Unpin, W: AsyncWrite + Send + Unpin + 'static> Transp
                 None
             });
             let Some(line) = line else {
+                self.batch = None;
                 self.drain_timer = Some(Box::pin(sleep(self.drain_limit)));
                 break;
             };

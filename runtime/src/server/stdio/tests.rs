@@ -38,7 +38,7 @@ fn put_arguments_back(message: &mut ClientJsonRpcMessage) {
             arguments: Some(text),
         }) = call.extensions.remove()
     {
-        call.params.arguments = Some(serde_json::from_str(&text).unwrap());
+        call.params.arguments = Some(serde_json::from_str(text.text()).unwrap());
     }
 }
 
@@ -94,7 +94,7 @@ async fn assert_like_rmcp(input: &[u8], chunk: usize) -> (usize, String) {
 
 #[test]
 fn only_plain_calls_take_the_short_way() {
-    let is_plain = |line| plain_call(format!("{line}\n").as_bytes()).is_some();
+    let is_plain = |line| plain_call(&Arc::new(format!("{line}\n").into())).is_some();
     assert_eq!(CALLS.map(is_plain), [true; 4]);
     assert_eq!(OTHERS.map(is_plain), [false; 13]);
 }

@@ -19,10 +19,10 @@ pub use faults::{Fault, Faults, Trail, refusal};
 pub use graph::{SchemaGraph, Subschema, SubschemaId};
 pub use judge::{Judge, weight};
 pub use options::Options;
-pub use text::find_member;
+pub use text::Member;
 
 use super::{Dialect, dialect};
-use jsonschema::json::{JsonText, JsonTextDocument};
+use jsonschema::json::{JsonText, JsonTextNode};
 use jsonschema::{Draft, Validator};
 use serde_json::Value;
 use std::fmt;
@@ -98,25 +98,24 @@ impl Checker {
 
     /// Whether `text` is JSON that fits the schema. Of two members with one name, the last is judged.
     pub fn is_valid_text(&self, text: &str) -> bool {
-        JsonText::parse(text.as_bytes()).is_ok_and(|document| self.is_valid_document(&document))
+        JsonText::parse(text.as_bytes()).is_ok_and(|document| self.is_valid_node(document.root()))
     }
 
-    /// Whether `text` fits the schema however it is read. Readers differ on a repeated key, so it must have none.
+    /// Whether `member` fits the schema however it is read. Readers differ on a repeated key, so it must have none.
     ///
-    /// A text that gets `false` may still be valid: parse it, check the value, and pass on that value.
-    pub fn accepts_as_written(&self, text: &str) -> bool {
-        JsonText::parse(text.as_bytes()).is_ok_and(|document| {
-            self.is_valid_document(&document) && !text::may_repeat_a_key(&document, text)
-        })
+    /// A member that gets `false` may still be valid: parse it, check the value, and pass on that value.
+    pub fn accepts_as_written(&self, member: &Member) -> bool {
+        let node = member.without_repeated_keys();
+        node.is_some_and(|node| self.is_valid_node(node))
     }
 
-    fn is_valid_document(&self, document: &JsonTextDocument<'_>) -> bool {
+    fn is_valid_node(&self, node: JsonTextNode<'_>) -> bool {
         let build = || {
             let options = self.options.for_draft(Some(self.validator.draft()));
             options.build(&self.schema).ok()
         };
         let validator = self.text_validator.get_or_init(build).as_ref();
-        validator.is_some_and(|validator| validator.is_valid(document.root()))
+        validator.is_some_and(|validator| validator.is_valid(node))
     }
 
     /// What is wrong with `value`: nothing if it is valid, and otherwise at least one fault.

@@ -3,27 +3,69 @@
 use jsonschema::json::{Array, JsonText, JsonTextDocument, JsonTextNode, Node, Object};
 use jsonschema_value::LazyInstance;
 use std::ops::Range;
+use std::sync::Arc;
 
-/// Where in `text` the value is that the names of `path` lead to.
-///
-/// There is none unless serde_json can read all of `text`. Of two members with one name, the last counts.
-pub fn find_member(text: &[u8], path: &[&str]) -> Option<Range<usize>> {
-    let document = JsonText::parse(text).ok()?;
-    let mut node = document.root();
-    for name in path {
-        let mut members = node.as_object()?.members();
-        node = members.find(|(key, _)| key == name)?.1;
+self_cell::self_cell!(
+    /// A text and its tokens, which borrow it.
+    struct Tokenised {
+        owner: Arc<Vec<u8>>,
+        #[covariant]
+        dependent: JsonTextDocument,
     }
-    let LazyInstance::Deferred { bytes, .. } = node.lazy_value() else {
-        return None;
-    };
-    let start = bytes.as_ptr().addr() - text.as_ptr().addr();
-    Some(start..start + bytes.len())
+);
+
+/// One value inside a JSON message. It keeps the tokens by which it was found, so that checking it needs no new ones.
+pub struct Member {
+    message: Tokenised,
+    path: &'static [&'static str],
+    place: Range<usize>,
 }
 
-/// Whether `document`, which is parsed from `text`, may repeat a key of an object.
-pub(super) fn may_repeat_a_key(document: &JsonTextDocument<'_>, text: &str) -> bool {
-    distinct_keys(document.root()) != most_keys(text.as_bytes())
+impl Member {
+    /// The value in `message` that the names of `path` lead to.
+    ///
+    /// There is none unless serde_json can read all of `message`. Of two members with one name, the last counts.
+    pub fn find(message: Arc<Vec<u8>>, path: &'static [&'static str]) -> Option<Self> {
+        let message = Tokenised::try_new(message, |bytes| JsonText::parse(bytes)).ok()?;
+        let node = descend(message.borrow_dependent().root(), path)?;
+        let LazyInstance::Deferred { bytes, .. } = node.lazy_value() else {
+            return None;
+        };
+        let start = bytes.as_ptr().addr() - message.borrow_owner().as_ptr().addr();
+        let place = start..start + bytes.len();
+        Some(Self {
+            message,
+            path,
+            place,
+        })
+    }
+
+    /// Where it is in the message.
+    pub fn place(&self) -> Range<usize> {
+        self.place.clone()
+    }
+
+    /// Its JSON, as it was written.
+    pub fn text(&self) -> &str {
+        str::from_utf8(self.bytes()).expect("the whole message is UTF-8")
+    }
+
+    fn bytes(&self) -> &[u8] {
+        &self.message.borrow_owner()[self.place()]
+    }
+
+    /// Its tokens, if it surely repeats no key of an object.
+    pub(super) fn without_repeated_keys(&self) -> Option<JsonTextNode<'_>> {
+        let node = descend(self.message.borrow_dependent().root(), self.path)?;
+        (distinct_keys(node) == most_keys(self.bytes())).then_some(node)
+    }
+}
+
+fn descend<'a>(root: JsonTextNode<'a>, path: &[&str]) -> Option<JsonTextNode<'a>> {
+    path.iter().try_fold(root, |node, name| {
+        let (_, member) = node.as_object()?.members().find(|(key, _)| key == name)?;
+        Some(member)
+    })
 }
 
 /// The keys of all objects in `node`. One that an object repeats counts once.
