@@ -11,7 +11,9 @@
 //! | `json`, `rpc` | JSON text that keeps its digits; JSON-RPC messages, ids and cursors |
 //! | `adapt` | A definition fitted to a client, and its arguments mapped back |
 //! | `repair` | A call's arguments, rewritten from how models send them |
-//! | `rules`, `clients` | What can be wrong with a tool, the checks that find it, and whom it hurts |
+//! | `rules` | The checks that find what is wrong with a tool or a result |
+//! | `clients` | Whom each fault hurts, and how that is known |
+//! | `table` | What can be wrong, and how it is mended |
 //! | `convert` | Old drafts to 2020-12, and the rewrites that keep a schema's meaning |
 //! | `schema` | Dialects, sides, keywords, formats, pointers, references and the walker |
 //! | [`advice`], [`names`], [`pattern`], [`text`] | The rules that hold both when compiling and at run time |
@@ -39,4 +41,6 @@ pub mod rpc;
 pub mod rules;
 #[cfg(feature = "schemas")]
 pub mod schema;
+#[cfg(feature = "schemas")]
+pub mod table;
 pub mod text;

@@ -13,11 +13,6 @@ pub const fn is_argument_char(c: char) -> bool {
     is_tool_char(c) || c == '.'
 }
 
-/// Whether `name` has 1 to [`MAX_LENGTH`] characters, all of them `allowed`.
-pub fn fits(name: &str, allowed: fn(char) -> bool) -> bool {
-    (1..=MAX_LENGTH).contains(&name.len()) && name.chars().all(allowed)
-}
-
 /// Whether `name` has a character that is neither a [tool's](is_tool_char) nor among `others`.
 pub fn has_other_than(name: &str, others: &str) -> bool {
     name.chars()

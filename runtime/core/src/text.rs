@@ -10,6 +10,12 @@ pub fn clip(text: &str, characters: usize) -> String {
     }
 }
 
+/// A piece of a tool in backticks, cut to a length that a message can carry.
+pub fn quote(text: impl std::fmt::Display) -> String {
+    const LONGEST: usize = 80;
+    format!("`{}`", clip(&text.to_string(), LONGEST))
+}
+
 /// `text`, cut to about `bytes`. The end is kept too, as it often holds what matters.
 pub fn clip_middle(text: &str, bytes: usize) -> std::borrow::Cow<'_, str> {
     if text.len() <= bytes {

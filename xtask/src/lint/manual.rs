@@ -11,7 +11,7 @@ const WIDTH: usize = 100;
 const INTRODUCTION: &str = "\
 # Client rules
 
-<!-- Generated from rules/table/ and clients/ in runtime/core/src by `cargo xtask explain --format markdown > docs/rules.md`. -->
+<!-- Generated from table/ and clients/ in runtime/core/src by `cargo xtask explain --format markdown > docs/rules.md`. -->
 
 What MCP clients refuse. [`tooldef lint`](lint.md) and [`tooldef test`](test.md) apply these rules, and
 `tooldef explain RULE` prints one. A rule's table has all that it can cost a client. A finding names only what its own
@@ -135,7 +135,7 @@ pub(crate) fn json(rule: &Rule) -> Value {
 /// The manual's page of all rules.
 pub(crate) fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
-    for rule in RULES {
+    for rule in RULES.iter() {
         page += &format!(
             "| [{0}](#{0}) | {1} | {2} |\n",
             rule.name,

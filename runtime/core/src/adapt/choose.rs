@@ -2,11 +2,11 @@
 
 use super::remedy::Remedy;
 use super::{flatten, loosen, parts};
-use crate::convert::respell_pattern;
-use crate::rules::{Edit, Mend, Rule, table};
+use crate::pattern;
 use crate::schema::document::{elements, members};
-use crate::schema::edit;
-use crate::schema::keywords;
+use crate::schema::walk::{Slot, Step};
+use crate::schema::{edit, keywords, read};
+use crate::table::{self, Edit, Mend, Rule};
 use serde_json::Value;
 
 /// The schema that a finding is about.
@@ -57,7 +57,7 @@ pub(super) fn remedy(edit: Edit, site: &Site<'_>) -> Remedy {
 
 fn can_respell(site: &Site<'_>) -> bool {
     let pattern = site.schema["pattern"].as_str();
-    site.keyword.as_deref() == Some("pattern") && pattern.and_then(respell_pattern).is_some()
+    site.keyword.as_deref() == Some("pattern") && pattern.and_then(pattern::respelt).is_some()
 }
 
 /// Says in another way what the keyword at `site` says, or the whole schema there.
@@ -110,9 +110,7 @@ fn for_keyword(keyword: &str, site: &Site<'_>) -> Remedy {
 /// For a client that has no form for members that are not declared. `otherwise` serves if none is invited.
 fn for_open_object(site: &Site<'_>, otherwise: Remedy) -> Remedy {
     let schema = site.schema;
-    let has_parts = ["$ref", "allOf", "anyOf", "oneOf"]
-        .iter()
-        .any(|keyword| schema.get(keyword).is_some());
+    let has_parts = read::has_any(schema, &["$ref", "allOf", "anyOf", "oneOf"]);
     let declares_none = members(&schema["properties"]).next().is_none() && !has_parts;
     let is_closed =
         schema["additionalProperties"] == false || schema["unevaluatedProperties"] == false;
@@ -124,14 +122,17 @@ fn for_open_object(site: &Site<'_>, otherwise: Remedy) -> Remedy {
     }
 }
 
-/// Whether a finding of `rule` that points at `additionalProperties` or the like is about that keyword, and not about
-/// the schema that it holds.
-pub(super) fn is_about_a_keyword(rule: &Rule) -> bool {
-    use Edit::{AddItems, AddType, CloseObject, DescribeObject, Shrink};
-    // The keyword that `tuple-tail` points at is `items`, and it is the array around it that has to change.
-    let is_about_a_schema = matches!(
-        rule.mend,
-        Mend::Always(AddType | DescribeObject | AddItems | CloseObject | Shrink)
-    );
-    !is_about_a_schema || rule == &table::TUPLE_TAIL
+/// Whether a finding of `rule` that points at the schema after `step` asks for a change to the schema around that.
+pub(super) fn is_about_the_parent(rule: &Rule, step: Step<'_>) -> bool {
+    use Edit::{
+        AddItems, AddType, CloseObject, DescribeObject, RenameArgument, RequireAll, Shrink,
+    };
+    match rule.mend {
+        Mend::Always(RenameArgument | RequireAll) => true,
+        // It points at `items`, and it is the array that has to change.
+        _ if rule == &table::TUPLE_TAIL => true,
+        Mend::Always(AddType | DescribeObject | AddItems | CloseObject | Shrink) => false,
+        // A keyword that holds one schema, such as `additionalProperties`, has the pointer of that schema.
+        _ => step.slot == Slot::Only || step.keyword == "patternProperties",
+    }
 }

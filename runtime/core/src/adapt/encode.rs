@@ -14,16 +14,15 @@ use std::collections::{HashMap, HashSet};
 /// The name of the property that holds an object's other members.
 const OTHERS: &str = "additional_properties";
 
+/// The words about a value, which stay when its form changes.
+const WORDS: &[&str] = &["title", "description"];
+
 /// Has the value sent as JSON text, and puts its schema in the description.
 pub(super) fn as_text(schema: &mut Value, definitions: &Definitions) {
     let original = marks::original(schema);
     let mut inner = original.clone();
     let mut text = json!({"type": "string"});
-    for keyword in ["title", "description"] {
-        if let Some(words) = take(&mut inner, keyword) {
-            set(&mut text, keyword, words);
-        }
-    }
+    keywords(&mut text).extend(edit::take_all(&mut inner, WORDS));
     if inner == false || parts::judges_beside(&inner, "") {
         definitions.attach(&mut inner);
         let sentence = format!("Write this as JSON text that fits the schema {inner}");
@@ -46,36 +45,23 @@ pub(super) fn as_text(schema: &mut Value, definitions: &Definitions) {
 /// Has the members of an `enum` sent as strings that are not empty.
 pub(super) fn members_as_strings(schema: &mut Value) {
     let original = marks::original(schema);
-    let listed = read::listed(schema).unwrap_or_default();
-    let listed = listed
-        .iter()
-        .filter(|member| read::admits_kind(schema, member));
-    let listed = edit::distinct(listed.cloned().collect());
-    let plain = |member: &Value| match member.as_str() {
+    let mut listed = edit::distinct(read::listed(schema).unwrap_or_default().to_vec());
+    listed.retain(|member| read::admits_kind(schema, member));
+    let by_name = |name: fn(&Value) -> String| -> Map<_, _> {
+        listed.iter().map(|it| (name(it), it.clone())).collect()
+    };
+    let mut table = by_name(|member| match member.as_str() {
         Some(text) if !text.is_empty() => text.to_owned(),
         _ => member.to_string(),
-    };
-    let mut table: Map<_, _> = listed
-        .iter()
-        .map(|member| (plain(member), member.clone()))
-        .collect();
+    });
     if table.len() < listed.len() {
         // `1` and `"1"` would be one string.
-        table = listed
-            .iter()
-            .map(|member| (member.to_string(), member.clone()))
-            .collect();
+        table = by_name(Value::to_string);
     }
     let mut strings = json!({"type": "string", "enum": table.keys().collect::<Vec<_>>()});
-    for keyword in ["title", "description"] {
-        if let Some(words) = take(schema, keyword) {
-            set(&mut strings, keyword, words);
-        }
-    }
-    if let Some((name, _)) = table
-        .iter()
-        .find(|(_, member)| schema.get("default") == Some(member))
-    {
+    keywords(&mut strings).extend(edit::take_all(schema, WORDS));
+    let default = schema.get("default");
+    if let Some((name, _)) = table.iter().find(|(_, member)| default == Some(member)) {
         set(&mut strings, "default", name.as_str());
     }
     set(&mut strings, marks::MEMBERS, table);
@@ -264,11 +250,8 @@ pub(super) fn optional_names(schema: &Value) -> Vec<String> {
 pub(super) fn keep_optional(schema: &mut Value, count: usize, definitions: &Definitions) {
     *schema = marks::original(schema);
     let optional = optional_names(schema);
-    gather_others(
-        schema,
-        optional.get(count..).unwrap_or_default(),
-        definitions,
-    );
+    let moved = optional.get(count..).unwrap_or_default();
+    gather_others(schema, moved, definitions);
 }
 
 /// Gives the properties in `refused` names that every client accepts, in their old places. It returns the new names.

@@ -6,11 +6,10 @@
 use super::parts::merge_parts;
 use super::references::Definitions;
 use super::{loosen, restate};
-use crate::schema::document::elements;
 use crate::schema::edit::{self, keywords, object_under, set, take, take_list};
 use crate::schema::read;
-use serde_json::{Map, Value, json};
-use std::collections::HashSet;
+use serde_json::{Value, json};
+use std::collections::{HashMap, HashSet};
 
 /// Replaces the unions of an object by the properties of all their branches, and says which go together.
 pub(super) fn flatten(schema: &mut Value, definitions: &Definitions, levels: usize) {
@@ -40,11 +39,7 @@ pub(super) fn open_up(branch: &mut Value, definitions: &Definitions, levels: usi
     for keyword in ["if", "dependentSchemas"] {
         loosen::drop_keyword(branch, keyword, definitions);
     }
-    if let Some(rest) = take(branch, "unevaluatedProperties") {
-        keywords(branch)
-            .entry("additionalProperties")
-            .or_insert(rest);
-    }
+    loosen::rest_as_additional(branch);
 }
 
 /// Whether `schema` says in so many words that an object may have members which it does not declare, or asks
@@ -64,36 +59,29 @@ pub(super) fn invites_others(schema: &Value) -> bool {
 pub(super) fn declare_from(schema: &mut Value, branches: &[Value]) {
     let is_closed =
         |schema: &Value| schema["additionalProperties"] == false && !invites_others(schema);
-    let mut variants: Map<String, Value> = Map::new();
+    let (mut names, mut variants) = (Vec::new(), HashMap::<_, Vec<_>>::new());
     for branch in branches {
         let undeclared =
             read::required(branch).filter(|name| branch["properties"].get(name).is_none());
-        let anything = json!({});
-        for (name, property) in
-            read::properties(branch).chain(undeclared.map(|name| (name, &anything)))
-        {
-            if let Value::Array(known) = variants.entry(name).or_insert(json!([])) {
-                known.push(property.clone());
-            }
+        let declared = read::properties(branch).map(|(name, property)| (name, property.clone()));
+        for (name, property) in declared.chain(undeclared.map(|name| (name, json!({})))) {
+            names.push(name);
+            variants.entry(name).or_default().push(property);
         }
     }
-    let inviting: Vec<_> = branches
-        .iter()
-        .filter(|branch| invites_others(branch))
-        .collect();
+    let inviting = Vec::from_iter(branches.iter().filter(|branch| invites_others(branch)));
     let takes_more = !is_closed(schema);
-    for (name, known) in variants {
-        if schema["properties"].get(&name).is_some() || !takes_more {
-            continue;
+    for name in names {
+        if takes_more && schema["properties"].get(name).is_none() {
+            let mut known = variants.remove(name).unwrap_or_default();
+            if inviting
+                .iter()
+                .any(|it| it["properties"].get(name).is_none())
+            {
+                known.push(json!({}));
+            }
+            object_under(schema, "properties").insert(name.to_owned(), either(known));
         }
-        let mut known = elements(&known).to_vec();
-        if inviting
-            .iter()
-            .any(|branch| branch["properties"].get(&name).is_none())
-        {
-            known.push(json!({}));
-        }
-        object_under(schema, "properties").insert(name, either(known));
     }
     let mut always: Vec<_> = branches.iter().take(1).flat_map(read::required).collect();
     for branch in branches {
@@ -102,7 +90,7 @@ pub(super) fn declare_from(schema: &mut Value, branches: &[Value]) {
     }
     edit::extend(schema, "required", always.into_iter().map(Value::from));
     if schema.get("additionalProperties").is_none() {
-        if branches.iter().any(invites_others) {
+        if !inviting.is_empty() {
             set(schema, "additionalProperties", true);
         } else if branches.iter().all(is_closed) {
             set(schema, "additionalProperties", false);
@@ -121,17 +109,10 @@ fn either(variants: Vec<Value>) -> Value {
     }
     let is_names =
         |variant: &Value| read::listed(variant).is_some_and(|all| all.iter().all(Value::is_string));
-    let mut seen = HashSet::new();
-    let descriptions: Vec<_> = variants
-        .iter()
-        .filter_map(|variant| variant["description"].as_str())
-        .filter(|description| seen.insert(*description))
-        .collect();
-    let description = descriptions.join("\n");
     let mut bare = variants.clone();
-    for variant in &mut bare {
-        take(variant, "description");
-    }
+    let descriptions = bare.iter_mut().filter_map(|it| take(it, "description"));
+    let descriptions = Value::from(edit::distinct(descriptions.collect()));
+    let description = Vec::from_iter(read::strings(&descriptions)).join("\n");
     let mut bare = edit::distinct(bare);
     let mut joined = if variants.iter().all(is_names) {
         let names = variants.iter().filter_map(read::listed).flatten().cloned();

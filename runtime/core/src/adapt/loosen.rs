@@ -24,11 +24,7 @@ pub(super) fn drop_keyword(schema: &mut Value, keyword: &str, definitions: &Defi
     if keyword == "prefixItems" {
         widen_items(schema);
     }
-    let mut dropped = Map::new();
-    for keyword in together {
-        dropped.extend(take(schema, keyword).map(|value| ((*keyword).to_owned(), value)));
-    }
-    let mut dropped = marks::original(&dropped.into());
+    let mut dropped = marks::original(&edit::take_all(schema, together).into());
     match keyword {
         "patternProperties" => set(schema, "additionalProperties", true),
         "prefixItems" | "items" | "contains" => drop(take(schema, "unevaluatedItems")),
@@ -115,10 +111,12 @@ pub(super) fn drop_impossible(schema: &mut Value) {
     }
 }
 
-/// Writes an `enum` of one member for `const`.
-pub(super) fn const_as_enum(schema: &mut Value) {
-    if let Some(only) = take(schema, "const") {
-        set(schema, "enum", vec![only]);
+/// Writes `additionalProperties` for `unevaluatedProperties`, once nothing but `properties` evaluates a member.
+pub(super) fn rest_as_additional(schema: &mut Value) {
+    if let Some(rest) = take(schema, "unevaluatedProperties") {
+        keywords(schema)
+            .entry("additionalProperties")
+            .or_insert(rest);
     }
 }
 
@@ -142,10 +140,8 @@ pub(super) fn split_types(schema: &mut Value) {
             }
         }
         if let Some(listed) = read::listed(&branch) {
-            let own = listed
-                .iter()
-                .filter(|member| read::admits_kind(&branch, member));
-            let own: Vec<_> = own.cloned().collect();
+            let mut own = listed.to_vec();
+            own.retain(|member| read::admits_kind(&branch, member));
             take(&mut branch, "const");
             match &own[..] {
                 [] => continue,
@@ -165,21 +161,15 @@ pub(super) fn split_types(schema: &mut Value) {
 /// The type that a schema without `type` is plainly written for.
 pub(super) fn implied_type(schema: &Value) -> Option<Value> {
     if let Some(listed) = read::listed(schema).filter(|listed| !listed.is_empty()) {
-        let mut names = edit::distinct(
-            listed
-                .iter()
-                .map(|member| read::type_of(member).into())
-                .collect(),
-        );
-        return Some(if names.len() == 1 {
-            names.swap_remove(0)
-        } else {
-            names.into()
-        });
+        let names = listed.iter().map(|member| read::type_of(member).into());
+        return match &edit::distinct(names.collect())[..] {
+            [only] => Some(only.clone()),
+            names => Some(names.into()),
+        };
     }
     if members(&schema["properties"]).next().is_some() {
         Some("object".into())
-    } else if schema.get("items").is_some() || schema.get("prefixItems").is_some() {
+    } else if read::has_any(schema, &["items", "prefixItems"]) {
         Some("array".into())
     } else {
         None
@@ -196,12 +186,5 @@ pub(super) fn declare_required(schema: &mut Value) {
     };
     for name in undeclared {
         object_under(schema, "properties").insert(name, rest.clone());
-    }
-}
-
-/// Puts a `$ref` in a union of its own, where nothing stands beside it.
-pub(super) fn isolate_reference(schema: &mut Value) {
-    if let Some(reference) = take(schema, "$ref") {
-        set(schema, "anyOf", json!([{"$ref": reference}]));
     }
 }

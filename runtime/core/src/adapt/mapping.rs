@@ -148,28 +148,21 @@ impl<'a> Restorer<'a, '_> {
         }
         let others = schema[marks::OTHERS].as_str();
         let renamed = &schema[marks::RENAMED];
-        if !members
-            .keys()
-            .any(|name| Some(name.as_str()) == others || renamed.get(name).is_some())
-        {
+        let is_moved = |name: &String| others == Some(name) || renamed.get(name).is_some();
+        if !members.keys().any(is_moved) {
             return Ok(());
         }
         self.has_changed = true;
         for (name, member) in std::mem::take(members) {
-            match member {
-                Value::Object(more) if Some(name.as_str()) == others => {
+            match (others == Some(&name), member) {
+                (true, Value::Object(more)) => {
                     for (name, member) in more {
                         insert_once(members, name, member)?;
                     }
                 }
-                _ if Some(name.as_str()) == others => {
-                    return Err(within(
-                        &name,
-                        Note::new("", "expected JSON text of an object"),
-                    ));
-                }
-                _ => {
-                    let name = renamed[&name].as_str().map_or(name.clone(), str::to_owned);
+                (true, _) => return Err(fault_in(&name, "expected JSON text of an object")),
+                (false, member) => {
+                    let name = renamed[&name].as_str().map_or(name, str::to_owned);
                     insert_once(members, name, member)?;
                 }
             }
@@ -188,29 +181,30 @@ fn decode(schema: &Value, text: &str, digits: Option<&mut Digits>) -> Result<Opt
         Some(digits) => digits.parse(text),
         None => serde_json::from_str(text),
     };
-    match parsed {
-        Ok(_) if would_round => Err(Note::new(
-            "",
-            "holds an integer beyond 64 bits, which this server cannot read without rounding it",
-        )),
-        Ok(value) => Ok(Some(value)),
+    let problem = match parsed {
+        Ok(_) if would_round => {
+            "holds an integer beyond 64 bits, which this server cannot read without rounding it"
+        }
+        Ok(value) => return Ok(Some(value)),
         // The true schema, or a repair, judges it.
-        Err(_) if text.is_empty() => Ok(None),
+        Err(_) if text.is_empty() => return Ok(None),
         // Models forget the inner quotes of a string. Text that opens like an object or an array was meant as one.
-        Err(_) if may_be_string && !text.trim_start().starts_with(['{', '[']) => Ok(None),
-        Err(error) => Err(Note::new(
-            "",
-            format!("expected JSON text, but it cannot be read: {error}"),
-        )),
-    }
+        Err(_) if may_be_string && !text.trim_start().starts_with(['{', '[']) => return Ok(None),
+        Err(error) => &format!("expected JSON text, but it cannot be read: {error}"),
+    };
+    Err(Note::new("", problem))
 }
 
 fn insert_once(members: &mut Map<String, Value>, name: String, member: Value) -> Result<(), Note> {
     if members.contains_key(&name) {
-        return Err(within(&name, Note::new("", "is given twice")));
+        return Err(fault_in(&name, "is given twice"));
     }
     members.insert(name, member);
     Ok(())
+}
+
+fn fault_in(name: &str, message: &str) -> Note {
+    Note::new(pointer::join("", name), message)
 }
 
 fn within(token: &str, fault: Note) -> Note {

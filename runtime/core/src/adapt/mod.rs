@@ -36,11 +36,12 @@ mod unions;
 pub use mapping::Mapping;
 pub use salvage::checker;
 
+use crate::clients::facts;
 use crate::convert::Note;
 use crate::json::Digits;
 use crate::rules::{self, Client, Finding, table};
-use crate::schema::edit;
-use crate::schema::{Side, pointer};
+use crate::schema::{Side, edit, pointer};
+use rounds::due;
 use serde_json::Value;
 use std::borrow::Cow;
 use std::fmt;
@@ -72,28 +73,17 @@ pub struct Adapted {
     pub mapping: Mapping,
 }
 
-/// Why a tool has no form that the clients take.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unadaptable(String);
-
 impl Adapter {
     /// An adapter for all of `clients` at once.
     pub fn new(clients: &[Client]) -> Result<Self, Conflict> {
         let mut clients = clients.to_vec();
         clients.sort();
         clients.dedup();
-        let hurt_by = |rule: &rules::Rule| {
-            clients
-                .iter()
-                .copied()
-                .find(|client| rule.can_hurt(*client))
-        };
-        if let Some((demands, refuses)) =
-            hurt_by(&table::STRICT_OPEN_OBJECT).zip(hurt_by(&table::GENAI_CRASH))
-        {
-            return Err(Conflict { demands, refuses });
+        let hurt_by = |rule: &rules::Rule| clients.iter().copied().find(|it| rule.can_hurt(*it));
+        match hurt_by(&table::STRICT_OPEN_OBJECT).zip(hurt_by(&table::GENAI_CRASH)) {
+            Some((demands, refuses)) => Err(Conflict { demands, refuses }),
+            None => Ok(Self { clients }),
         }
-        Ok(Self { clients })
     }
 
     /// The clients, each once.
@@ -112,18 +102,19 @@ impl Adapter {
         }
     }
 
-    /// Adapts `tool`, which has been through [`convert_tool`](crate::convert::convert_tool).
-    pub fn adapt(&self, tool: &Value) -> Result<Adapted, Unadaptable> {
+    /// Adapts `tool`, which has been through [`convert_tool`](crate::convert::convert_tool). The error says why it has no
+    /// form that the clients take.
+    pub fn adapt(&self, tool: &Value) -> Result<Adapted, String> {
         self.adapt_exactly(tool, &Digits::new())
     }
 
     /// [`adapt`](Self::adapt), for a tool that `digits` has read. A number that moves into a string gets its digits.
-    pub fn adapt_exactly(&self, tool: &Value, digits: &Digits) -> Result<Adapted, Unadaptable> {
+    pub fn adapt_exactly(&self, tool: &Value, digits: &Digits) -> Result<Adapted, String> {
         let Some(name) = tool["name"].as_str() else {
-            return Err(Unadaptable("it has no name".to_owned()));
+            return Err("it has no name".to_owned());
         };
         if !tool[Side::Input.field()].is_object() {
-            return Err(Unadaptable("its `inputSchema` is not an object".to_owned()));
+            return Err("its `inputSchema` is not an object".to_owned());
         }
         let mut adapted = Adapted {
             tool: tool.clone(),
@@ -146,8 +137,8 @@ impl Adapter {
         if sides.contains(&Side::Input) {
             adapted.adapt_input(&self.clients, digits)?;
         }
-        if self.clients.contains(&Client::Codex) {
-            adapted.save_descriptions();
+        for &client in &self.clients {
+            adapted.save_descriptions(client);
         }
         if sides.contains(&Side::Output) {
             adapted.adapt_output(&self.clients, digits);
@@ -185,7 +176,7 @@ impl Adapted {
         }
     }
 
-    fn adapt_input(&mut self, clients: &[Client], digits: &Digits) -> Result<(), Unadaptable> {
+    fn adapt_input(&mut self, clients: &[Client], digits: &Digits) -> Result<(), String> {
         let original = &self.tool[Side::Input.field()];
         let (marked, changes) = rounds::adapt(original, Side::Input, clients, digits)?;
         if changes.is_empty() {
@@ -201,20 +192,19 @@ impl Adapted {
         Ok(())
     }
 
-    /// Codex drops every description in a large schema, and with them all that was restated. It keeps the tool's.
-    fn save_descriptions(&mut self) {
-        let findings = rules::check_tool(&self.tool, &[Client::Codex]);
-        if !findings
-            .iter()
-            .any(|finding| finding.is_of(&table::LARGE_INPUT))
-        {
+    /// A client may drop every description in a large schema, and with them all that was restated. It keeps the tool's.
+    fn save_descriptions(&mut self, client: Client) {
+        let Some(message) = facts(client).repeated_descriptions else {
+            return;
+        };
+        let findings = rules::check_tool(&self.tool, &[client]);
+        if !findings.iter().any(|it| it.is_of(&table::LARGE_INPUT)) {
             return;
         }
         let before = self.tool["description"].clone();
         let descriptions = restate::descriptions(&self.tool[Side::Input.field()]);
         restate::append(&mut self.tool, &descriptions);
         if self.tool["description"] != before {
-            let message = "repeated the arguments' descriptions, which Codex drops from a schema of this size";
             self.changes.push(Note::new("/description", message));
         }
     }
@@ -237,13 +227,6 @@ impl Adapted {
     }
 }
 
-/// The findings in `tool` that must not stay.
-fn due(tool: &Value, clients: &[Client]) -> Vec<Finding> {
-    let mut findings = rules::check_tool(tool, clients);
-    findings.retain(|finding| finding.is_refusal() || finding.is_mended());
-    findings
-}
-
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { demands, refuses } = self;
@@ -257,11 +240,3 @@ impl fmt::Display for Conflict {
 }
 
 impl std::error::Error for Conflict {}
-
-impl fmt::Display for Unadaptable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Unadaptable {}

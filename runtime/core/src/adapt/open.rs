@@ -5,7 +5,6 @@ use super::{loosen, salvage};
 use crate::convert::limits;
 use crate::schema::document::{Document, Node};
 use crate::schema::edit::take;
-use crate::schema::walk::Judges;
 use crate::schema::{Dialect, Side, dialect};
 use serde_json::Value;
 
@@ -61,11 +60,10 @@ struct Place {
 fn find_places(schema: &Value) -> Vec<Place> {
     let document = Document::new(schema, Side::Output);
     let nodes = || document.nodes.iter().enumerate();
-    let applied = document.edges(|_, step, _| step.judges != Judges::Nothing);
+    let applied = document.applied();
     // Under these keywords, a wider schema can refuse more.
-    let conditions =
-        nodes().filter(|(_, node)| matches!(node.under(), Some("not" | "if" | "contains")));
-    let is_condition = applied.reached_from(conditions.map(|(index, _)| index));
+    let conditions = document.find(|node| matches!(node.under(), Some("not" | "if" | "contains")));
+    let is_condition = applied.reached_from(conditions);
     let is_nullable = |node: &Node<'_>| node.parent.is_some() && node.schema["nullable"] == true;
     let is_widened = |index: usize| {
         let node = &document.nodes[index];

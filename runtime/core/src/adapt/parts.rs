@@ -75,17 +75,13 @@ fn add(schema: &mut Value, part: Value) {
     };
     let mut left_over = Map::new();
     for family in FAMILIES {
-        let has_some = |schema: &Value| family.iter().any(|keyword| schema.get(keyword).is_some());
         let only_items = |schema: &Value| {
             family
                 .iter()
-                .all(|keyword| *keyword == "items" || schema.get(keyword).is_none())
+                .all(|it| *it == "items" || schema.get(it).is_none())
         };
-        if has_some(schema) && !(only_items(schema) && only_items(&part)) {
-            for keyword in family {
-                left_over
-                    .extend(take(&mut part, keyword).map(|value| ((*keyword).to_owned(), value)));
-            }
+        if read::has_any(schema, family) && !(only_items(schema) && only_items(&part)) {
+            left_over.extend(edit::take_all(&mut part, family));
         }
     }
     for (keyword, theirs) in std::mem::take(keywords(&mut part)) {
@@ -127,21 +123,14 @@ fn add(schema: &mut Value, part: Value) {
         }
     }
     if !left_over.is_empty() {
+        let left_over = Value::from(left_over);
         // What is left over may declare properties that nothing else does.
-        if left_over.keys().any(|keyword| {
-            matches!(
-                keyword.as_str(),
-                "anyOf" | "oneOf" | "if" | "dependentSchemas"
-            )
-        }) && schema.get("properties").is_some()
-        {
+        let may_declare = read::has_any(&left_over, &["anyOf", "oneOf", "if", "dependentSchemas"]);
+        if may_declare && schema.get("properties").is_some() {
             take(schema, "unevaluatedProperties");
             set(schema, "additionalProperties", true);
         }
-        restate::append(
-            schema,
-            &format!("Must fit the schema {}.", Value::from(left_over)),
-        );
+        restate::append(schema, &format!("Must fit the schema {left_over}."));
     }
 }
 
@@ -195,9 +184,7 @@ pub(super) fn distribute(schema: &mut Value, moves: impl Fn(&str) -> bool) {
         let first = branches.iter().position(|branch| branch["type"] != "null");
         let first = &mut branches[first.unwrap_or_default()];
         let own = keywords(first).insert("description".to_owned(), description);
-        restate::append(
-            first,
-            own.as_ref().and_then(Value::as_str).unwrap_or_default(),
-        );
+        let own = own.as_ref().and_then(Value::as_str);
+        restate::append(first, own.unwrap_or_default());
     }
 }

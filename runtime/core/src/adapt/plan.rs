@@ -4,24 +4,19 @@ use super::choose::{self, Site};
 use super::references::Definitions;
 use super::remedy::Remedy;
 use super::{encode, loosen, marks, parts, shrink, simple, unions};
-use crate::rules::{Finding, Mend, table};
+use crate::rules::{Finding, Mend};
 use crate::schema::document::{Document, Graph, ROOT, elements};
 use crate::schema::walk::{Judges, Slot};
 use crate::schema::{pointer, read};
 use serde_json::Value;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-/// A remedy, and the place for it.
-pub(super) struct Task {
-    /// From the schema's root.
-    pub(super) pointer: String,
-    pub(super) remedy: Remedy,
-    /// The finding that it answers. One that only clears the way has none.
-    pub(super) cause: Option<Finding>,
-}
+/// The remedies for one place, in the order that they are made. Each has the finding that it answers, unless it only
+/// clears the way.
+pub(super) type Tasks = BTreeMap<Remedy, Option<Finding>>;
 
-/// The remedies for each node of a document, in the order that they are made.
-type Remedies = BTreeMap<usize, BTreeMap<Remedy, Option<Finding>>>;
+/// The tasks for each node of a document.
+type Remedies = BTreeMap<usize, Tasks>;
 
 pub(super) struct Planner<'a> {
     document: Document<'a>,
@@ -38,19 +33,17 @@ impl<'a> Planner<'a> {
         definitions: &'a Definitions,
         is_inlined: bool,
     ) -> Self {
-        let users = document
-            .edges(|_, step, _| step.judges != Judges::Nothing)
-            .reversed();
         Self {
+            users: document.applied().reversed(),
             document,
             definitions,
             is_inlined,
-            users,
         }
     }
 
-    /// The tasks of the next round. No two places are one within the other. With none, the schema is adapted.
-    pub(super) fn tasks(&self, findings: Vec<Finding>) -> Vec<Task> {
+    /// The tasks of the next round, each after its pointer. No two places are one within the other. With none, the
+    /// schema is adapted.
+    pub(super) fn round(&self, findings: Vec<Finding>) -> Vec<(String, Tasks)> {
         let mut remedies = self.answer(findings);
         if remedies.is_empty() {
             remedies = self.for_ambiguous_unions();
@@ -58,15 +51,10 @@ impl<'a> Planner<'a> {
         if remedies.is_empty() {
             remedies = self.for_absent_properties();
         }
-        let inlines = |at_node: &BTreeMap<Remedy, _>| at_node.contains_key(&Remedy::Inline);
-        if remedies.values().any(inlines) {
-            return vec![Task {
-                pointer: String::new(),
-                remedy: Remedy::Inline,
-                cause: None,
-            }];
+        if remedies.values().any(|it| it.contains_key(&Remedy::Inline)) {
+            return vec![(String::new(), [(Remedy::Inline, None)].into())];
         }
-        self.keep_outermost(&mut remedies);
+        self.keep_due(&mut remedies);
         let mut obstacles = self.for_obstacles(&remedies);
         if !obstacles.is_empty() {
             // A definition waits for the schemas that use it.
@@ -74,24 +62,11 @@ impl<'a> Planner<'a> {
             if obstacles.keys().any(is_in_place) {
                 obstacles.retain(|index, _| is_in_place(index));
             }
-            self.keep_outermost(&mut obstacles);
+            self.keep_due(&mut obstacles);
             remedies = obstacles;
         }
-        let mut tasks = Vec::new();
-        for (index, at_node) in remedies {
-            for (remedy, cause) in at_node {
-                let is_last = remedy.reshapes();
-                tasks.push(Task {
-                    pointer: self.pointer(index),
-                    remedy,
-                    cause,
-                });
-                if is_last {
-                    break;
-                }
-            }
-        }
-        tasks
+        let place = |(index, tasks)| (self.pointer(index), tasks);
+        remedies.into_iter().map(place).collect()
     }
 
     fn pointer(&self, index: usize) -> String {
@@ -110,24 +85,17 @@ impl<'a> Planner<'a> {
         {
             remedy = Remedy::AsText;
         }
-        remedies
-            .entry(index)
-            .or_default()
-            .entry(remedy)
-            .or_insert(cause);
+        let tasks = remedies.entry(index).or_default();
+        tasks.entry(remedy).or_insert(cause);
     }
 
     fn answer(&self, findings: Vec<Finding>) -> Remedies {
-        let nodes = &self.document.nodes;
-        let by_pointer: HashMap<_, _> = (0..nodes.len())
-            .map(|index| (self.pointer(index), index))
-            .collect();
         let (mut remedies, mut refused_names) = (Remedies::new(), Vec::new());
         for finding in findings {
             let (Mend::Always(edit) | Mend::IfRefused(edit)) = finding.rule.mend else {
                 continue;
             };
-            let (mut index, site) = self.locate(&finding, &by_pointer);
+            let (mut index, site) = self.locate(&finding);
             let mut remedy = choose::remedy(edit, &site);
             if remedy == Remedy::AsText && index == ROOT {
                 for (index, remedy) in shrink::choose(&self.document, finding.rule) {
@@ -152,15 +120,15 @@ impl<'a> Planner<'a> {
             refused_names.dedup();
             self.add(&mut remedies, ROOT, Remedy::Rename(refused_names), None);
         }
-        for (index, node) in nodes.iter().enumerate() {
-            if self.is_inlined && node.has("$ref") {
-                let remedy = if index == ROOT {
-                    Remedy::MergeParts
-                } else {
-                    Remedy::AsText
-                };
-                self.add(&mut remedies, index, remedy, None);
-            }
+        for index in self
+            .document
+            .find(|node| self.is_inlined && node.has("$ref"))
+        {
+            let remedy = match index {
+                ROOT => Remedy::MergeParts,
+                _ => Remedy::AsText,
+            };
+            self.add(&mut remedies, index, remedy, None);
         }
         remedies
     }
@@ -184,40 +152,25 @@ impl<'a> Planner<'a> {
     }
 
     /// The schema that `finding` is about.
-    fn locate(&self, finding: &Finding, by_pointer: &HashMap<String, usize>) -> (usize, Site<'a>) {
+    fn locate(&self, finding: &Finding) -> (usize, Site<'a>) {
         let whole = &finding.pointer[1 + self.document.side.field().len()..];
-        let mut place = whole;
-        // These point at a property, but it is the object around it that has to change.
-        if [table::ARGUMENT_NAME.name, table::STRICT_OPTIONAL.name].contains(&finding.rule.name) {
-            place = place.rsplitn(3, '/').nth(2).unwrap_or_default();
-        }
-        let index = loop {
-            match by_pointer.get(place) {
-                Some(index) => break *index,
-                None => place = place.rsplit_once('/').map_or("", |(parent, _)| parent),
+        let (mut index, mut below) = self.document.around(whole);
+        if let Some((parent, step)) = self.document.nodes[index].parent
+            && below.is_empty()
+            && choose::is_about_the_parent(finding.rule, step)
+        {
+            index = parent;
+            below.push(step.keyword.to_owned());
+            if let Slot::Name(name) = step.slot {
+                below.push(name.to_owned());
             }
-        };
-        let mut below = pointer::tokens(&whole[place.len()..]);
-        let mut site = Site {
+        }
+        let site = Site {
             schema: self.document.nodes[index].schema,
             is_root: index == ROOT,
-            keyword: below.next(),
-            member: below.next(),
+            keyword: below.first().cloned(),
+            member: below.get(1).cloned(),
         };
-        // A keyword that holds one schema has the pointer of that schema.
-        if let Some((parent, step)) = self.document.nodes[index].parent
-            && site.keyword.is_none()
-            && (step.slot == Slot::Only || step.keyword == "patternProperties")
-            && choose::is_about_a_keyword(finding.rule)
-        {
-            site.schema = self.document.nodes[parent].schema;
-            site.is_root = parent == ROOT;
-            site.keyword = Some(step.keyword.to_owned());
-            if let Slot::Name(pattern) = step.slot {
-                site.member = Some(pattern.to_owned());
-            }
-            return (parent, site);
-        }
         (index, site)
     }
 
@@ -226,13 +179,12 @@ impl<'a> Planner<'a> {
     }
 
     fn for_ambiguous_unions(&self) -> Remedies {
-        let nodes = || self.document.nodes.iter().enumerate();
-        let encoded = nodes().filter(|(_, node)| marks::is_encoded(node.schema));
-        let holds_encoded = self.users.reached_from(encoded.map(|(index, _)| index));
+        let encoded = self.document.find(|node| marks::is_encoded(node.schema));
+        let holds_encoded = self.users.reached_from(encoded);
         let matters = |option: &Value| holds_encoded[self.document.index_of(option)];
         let mut remedies = Remedies::new();
-        for (index, node) in nodes().filter(|(index, _)| holds_encoded[*index]) {
-            let branches = elements(&node.schema["anyOf"]);
+        for index in (0..holds_encoded.len()).filter(|index| holds_encoded[*index]) {
+            let branches = elements(&self.document.nodes[index].schema["anyOf"]);
             if !unions::are_distinct(branches, &|schema| self.follow(schema), &matters) {
                 self.add(&mut remedies, index, Remedy::AsText, None);
             }
@@ -254,12 +206,8 @@ impl<'a> Planner<'a> {
                     false => (self.plainly_allows_null(property), Remedy::AllowNull),
                 };
                 if !is_done {
-                    self.add(
-                        &mut remedies,
-                        self.document.index_of(property),
-                        remedy,
-                        None,
-                    );
+                    let index = self.document.index_of(property);
+                    self.add(&mut remedies, index, remedy, None);
                 }
             }
         }
@@ -279,7 +227,7 @@ impl<'a> Planner<'a> {
         let places = |is_counted: fn(&Remedy) -> bool| {
             let counted = remedies
                 .iter()
-                .filter(move |(_, at_node)| due_now(at_node).any(is_counted));
+                .filter(move |(_, it)| it.keys().any(is_counted));
             counted.map(|(index, _)| *index)
         };
         let holds_change = self.users.reached_from(places(|_| true));
@@ -322,7 +270,8 @@ impl<'a> Planner<'a> {
         obstacles
     }
 
-    fn keep_outermost(&self, remedies: &mut Remedies) {
+    /// Keeps what one round makes: at the outermost places, the remedies up to the first that reshapes the place.
+    fn keep_due(&self, remedies: &mut Remedies) {
         let mut is_covered = vec![false; self.document.nodes.len()];
         for (index, node) in self.document.nodes.iter().enumerate() {
             is_covered[index] = node
@@ -330,14 +279,10 @@ impl<'a> Planner<'a> {
                 .is_some_and(|(parent, _)| is_covered[parent] || remedies.contains_key(&parent));
         }
         remedies.retain(|index, _| !is_covered[*index]);
+        for tasks in remedies.values_mut() {
+            if let Some(last) = tasks.keys().find(|remedy| remedy.reshapes()).cloned() {
+                tasks.retain(|remedy, _| *remedy <= last);
+            }
+        }
     }
-}
-
-/// The remedies of one place that this round makes: up to the first that reshapes it.
-fn due_now(at_node: &BTreeMap<Remedy, Option<Finding>>) -> impl Iterator<Item = &Remedy> {
-    let count = at_node
-        .keys()
-        .position(Remedy::reshapes)
-        .map_or(at_node.len(), |last| last + 1);
-    at_node.keys().take(count)
 }

@@ -1,11 +1,10 @@
 //! Gathers every target of a reference in the root's `$defs`, so that no edit breaks one, and inlines them all.
 
 use crate::convert::limits;
-use crate::convert::portable::{Leftovers, Policy, rewrite_references};
+use crate::convert::portable::{Leftovers, rewrite_references};
 use crate::schema::document::{Document, Node, ROOT, byte_size, members};
-use crate::schema::edit::{set, take};
-use crate::schema::walk::{self, Judges};
-use crate::schema::{Side, pointer, read};
+use crate::schema::edit::{set, take, take_all};
+use crate::schema::{Side, pointer, read, walk};
 use serde_json::{Map, Value};
 use std::collections::{HashMap, HashSet};
 
@@ -30,23 +29,21 @@ impl Definitions {
     pub(super) fn gather(schema: &mut Value, side: Side) -> Self {
         hoist(schema, side);
         let document = Document::new(schema, side);
-        let graph = document.edges(|_, step, _| step.judges != Judges::Nothing);
-        let cycles = graph.components();
-        let mut definitions = Self::default();
+        let reference = |index: usize| document.nodes[index].reference().to_owned();
+        let mut by_reference = HashMap::new();
         for (index, node) in document.nodes.iter().enumerate() {
-            definitions
-                .needed
-                .extend(needed_names(node).map(str::to_owned));
             if let Some(Ok(target)) = node.target {
-                let reference = node.reference().to_owned();
-                if cycles[target] == cycles[index] {
-                    definitions.recursive.insert(reference.clone());
-                }
-                let entry = definitions.by_reference.entry(reference);
+                let entry = by_reference.entry(reference(index));
                 entry.or_insert_with(|| document.nodes[target].schema.clone());
             }
         }
-        definitions
+        let recursive = document.on_cycles(&document.applied());
+        let needed = document.nodes.iter().flat_map(needed_names);
+        Self {
+            by_reference,
+            recursive: recursive.map(reference).collect(),
+            needed: needed.map(str::to_owned).collect(),
+        }
     }
 
     /// What the `$ref` of `schema` points at.
@@ -102,12 +99,8 @@ impl Definitions {
                 open.len() >= levels
                     || open.iter().filter(|other| **other == target).count() >= repeats
             };
-            let policy = Policy {
-                stays: &stays,
-                leftovers: Leftovers::Dangle,
-                budget,
-            };
-            rewrite_references(&document, policy).filter(|inlined| limits::check(inlined).is_ok())
+            let inlined = rewrite_references(&document, &stays, Leftovers::Dangle, budget);
+            inlined.filter(|inlined| limits::check(inlined).is_ok())
         };
         REACHES.into_iter().find_map(within_reach).unwrap_or(bare)
     }
@@ -126,12 +119,6 @@ fn needed_names<'a>(node: &Node<'a>) -> impl Iterator<Item = &'a str> {
         .chain(counted.map(|(name, _)| name))
 }
 
-/// For each node, whether it judges anything: the root applies it, directly or through references.
-pub(super) fn used(document: &Document<'_>) -> Vec<bool> {
-    let applied = document.edges(|_, step, _| step.judges != Judges::Nothing);
-    applied.reached_from([ROOT])
-}
-
 /// Drops the definitions that nothing refers to, and says whether there were any. A value that is sent as JSON text has
 /// its own copies.
 pub(super) fn drop_unused(schema: &mut Value, side: Side) -> bool {
@@ -139,13 +126,9 @@ pub(super) fn drop_unused(schema: &mut Value, side: Side) -> bool {
         return false;
     }
     let document = Document::new(schema, side);
-    let is_used = used(&document);
-    let mut unused = HashSet::new();
-    for (name, definition) in members(&schema["$defs"]) {
-        if !is_used[document.index_of(definition)] {
-            unused.insert(name.to_owned());
-        }
-    }
+    let is_used = document.applied().reached_from([ROOT]);
+    let unused = members(&schema["$defs"]).filter(|(_, it)| !is_used[document.index_of(it)]);
+    let unused: HashSet<_> = unused.map(|(name, _)| name.to_owned()).collect();
     if let Some(Value::Object(definitions)) = schema.get_mut("$defs") {
         definitions.retain(|name, _| !unused.contains(name));
         if definitions.is_empty() {
@@ -157,8 +140,7 @@ pub(super) fn drop_unused(schema: &mut Value, side: Side) -> bool {
 
 /// Copies the targets into the root's `$defs`, unless all are there, and drops the other ways to name a schema.
 fn hoist(schema: &mut Value, side: Side) {
-    const ADDRESSING: [&str; 7] = [
-        "$defs",
+    const ADDRESSING: [&str; 6] = [
         "definitions",
         "$id",
         "$anchor",
@@ -168,29 +150,20 @@ fn hoist(schema: &mut Value, side: Side) {
     ];
     let document = Document::new(schema, side);
     let is_gathered = document.nodes.iter().enumerate().all(|(index, node)| {
-        let is_allowed = |keyword: &str| index == ROOT && matches!(keyword, "$defs" | "$id");
+        let is_stray = |(keyword, _)| match keyword {
+            "$defs" | "$id" => index != ROOT,
+            _ => ADDRESSING.contains(&keyword),
+        };
         let is_plain = |target: usize| {
             let target = &document.nodes[target];
             target.under() == Some("$defs")
                 && node.reference() == pointer::to_reference(&document.local_pointer(target))
         };
-        node.keywords()
-            .all(|(keyword, _)| !ADDRESSING.contains(&keyword) || is_allowed(keyword))
-            && node.target.and_then(Result::ok).is_none_or(is_plain)
+        !node.keywords().any(is_stray) && node.target.and_then(Result::ok).is_none_or(is_plain)
     });
-    let policy = Policy {
-        stays: &|_, _| true,
-        leftovers: Leftovers::Gathered,
-        budget: usize::MAX,
-    };
-    if !is_gathered && let Some(gathered) = rewrite_references(&document, policy) {
+    let gather = || rewrite_references(&document, &|_, _| true, Leftovers::Gathered, usize::MAX);
+    if !is_gathered && let Some(gathered) = gather() {
         *schema = gathered;
-        walk::rewrite(schema, &mut |schema| {
-            if let Value::Object(keywords) = schema {
-                keywords.retain(|keyword, _| {
-                    keyword == "$defs" || !ADDRESSING.contains(&keyword.as_str())
-                });
-            }
-        });
+        walk::rewrite(schema, &mut |schema| drop(take_all(schema, &ADDRESSING)));
     }
 }

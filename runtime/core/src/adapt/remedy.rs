@@ -2,12 +2,12 @@
 
 use super::references::Definitions;
 use super::{encode, flatten, loosen, parts, simple, unions};
-use crate::convert::portable;
+use crate::pattern;
 use crate::schema::document::elements;
-use crate::schema::edit::{self, object_under, set};
+use crate::schema::edit::{self, object_under, set, take};
 use crate::schema::keywords;
 use crate::schema::read::{self, MAX_HOPS};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// One change to one schema. Where a place needs several, they are made in this order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -158,15 +158,14 @@ impl Remedy {
                 "declared the required properties"
             }
             Self::ConstAsEnum => {
-                loosen::const_as_enum(schema);
+                if let Some(only) = take(schema, "const") {
+                    set(schema, "enum", vec![only]);
+                }
                 "wrote `enum` for `const`"
             }
             Self::DistinctMembers => {
-                set(
-                    schema,
-                    "enum",
-                    edit::distinct(elements(&schema["enum"]).to_vec()),
-                );
+                let members = edit::distinct(elements(&schema["enum"]).to_vec());
+                set(schema, "enum", members);
                 "dropped the repeats in `enum`"
             }
             Self::MembersAsStrings => {
@@ -184,23 +183,25 @@ impl Remedy {
                 return Some(format!("moved `{keyword}` into the branches of `anyOf`"));
             }
             Self::IsolateReference => {
-                loosen::isolate_reference(schema);
+                if let Some(reference) = take(schema, "$ref") {
+                    set(schema, "anyOf", json!([{"$ref": reference}]));
+                }
                 "set `$ref` apart from its neighbours"
             }
             Self::Rename(refused) => {
                 let new = encode::rename(schema, refused, definitions);
-                let pairs = refused
-                    .iter()
-                    .zip(new)
-                    .map(|(old, new)| format!("`{old}` to `{new}`"));
-                return Some(format!("renamed {}", pairs.collect::<Vec<_>>().join(", ")));
+                let pair = |(old, new)| format!("`{old}` to `{new}`");
+                let pairs: Vec<_> = refused.iter().zip(new).map(pair).collect();
+                return Some(format!("renamed {}", pairs.join(", ")));
             }
             Self::KeepOptional(count) => {
                 encode::keep_optional(schema, *count, definitions);
                 "the last optional properties are sent as JSON text, in one property"
             }
             Self::RespellPattern => {
-                portable::respell(schema);
+                if let Some(respelt) = schema["pattern"].as_str().and_then(pattern::respelt) {
+                    set(schema, "pattern", respelt);
+                }
                 "respelt `pattern`"
             }
             Self::GatherOthers => {
@@ -234,7 +235,7 @@ impl Remedy {
 /// Whether a root without the type `object` may be given it. Arguments are always an object, but a result need not be.
 pub(super) fn can_be_object(root: &Value, is_input: bool, definitions: &Definitions) -> bool {
     if is_input {
-        return read::admits_kind(root, &serde_json::json!({}));
+        return read::admits_kind(root, &json!({}));
     }
     let options = unions::options(root, &|schema| definitions.target(schema));
     options.iter().all(|option| option["type"] == "object")

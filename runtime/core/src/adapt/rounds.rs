@@ -1,12 +1,12 @@
 //! Lints one schema and applies remedies, round after round, until the clients take it.
 
-use super::plan::{Planner, Task};
+use super::plan::{Planner, Tasks};
 use super::references::{self, Definitions};
 use super::remedy::{self, Remedy};
-use super::{Unadaptable, due, encode, marks, salvage};
+use super::{encode, marks, salvage};
 use crate::convert::{Note, limits};
 use crate::json::Digits;
-use crate::rules::{Client, Finding};
+use crate::rules::{self, Client, Finding};
 use crate::schema::Side;
 use crate::schema::document::{Document, byte_size};
 use serde_json::{Value, json};
@@ -21,14 +21,21 @@ const MAX_WORK_MIB: usize = 256;
 /// Hosts are built on the SDKs, so no remedy may give these an error, whichever clients are chosen.
 const BENEATH_ALL: &[Client] = &[Client::Spec, Client::Sdk];
 
-/// `original` as `clients` take it, with its marks, and what was changed.
+/// The findings in `tool` that must not stay.
+pub(super) fn due(tool: &Value, clients: &[Client]) -> Vec<Finding> {
+    let mut findings = rules::check_tool(tool, clients);
+    findings.retain(|finding| finding.is_refusal() || finding.is_mended());
+    findings
+}
+
+/// `original` as `clients` take it, with its marks, and what was changed; or why it has no such form.
 pub(super) fn adapt(
     original: &Value,
     side: Side,
     clients: &[Client],
     digits: &Digits,
-) -> Result<(Value, Vec<Note>), Unadaptable> {
-    limits::check(original).map_err(|note| Unadaptable(note.message))?;
+) -> Result<(Value, Vec<Note>), String> {
+    limits::check(original).map_err(|note| note.message)?;
     // A server's own keywords must not pass for marks.
     let mut schema = marks::published(original);
     let mut changes = Vec::new();
@@ -46,17 +53,17 @@ pub(super) fn adapt(
     };
     let mut work = 0;
     for _ in 0..MAX_ROUNDS {
-        limits::check(&rounds.schema).map_err(|note| Unadaptable(note.message))?;
+        limits::check(&rounds.schema).map_err(|note| note.message)?;
         work += byte_size(&rounds.schema);
         if work > MAX_WORK_MIB << 20 {
-            return Err(Unadaptable(format!(
+            return Err(format!(
                 "adapting it would mean reading over {MAX_WORK_MIB} MiB of schemas"
-            )));
+            ));
         }
         let document = Document::new(&rounds.schema, side);
         let planner = Planner::new(document, &rounds.definitions, rounds.is_inlined);
-        let tasks = planner.tasks(rounds.findings());
-        if tasks.is_empty() {
+        let round = planner.round(rounds.findings());
+        if round.is_empty() {
             let at = format!("/{}", side.field());
             // Gathering the definitions was the remedy, unless all that was found are warnings that stay.
             let was_remedy = rounds.passed_over.is_empty() && rounds.schema != *original;
@@ -68,13 +75,12 @@ pub(super) fn adapt(
             encode::restore_digits(&mut rounds.schema, digits);
             return Ok((rounds.schema, rounds.changes));
         }
-        rounds.carry_out(tasks)?;
+        for (pointer, tasks) in round {
+            rounds.carry_out(&pointer, &tasks)?;
+        }
     }
-    let findings = rounds.findings();
-    Err(findings.first().map_or_else(
-        || Unadaptable("the clients' demands undo each other".to_owned()),
-        unremedied,
-    ))
+    let reason = rounds.findings().first().map(unremedied);
+    Err(reason.unwrap_or("the clients' demands undo each other".to_owned()))
 }
 
 struct Rounds<'a> {
@@ -113,23 +119,24 @@ impl Rounds<'_> {
         let inside = format!("/{}", self.side.field());
         let mut findings = due(&tool, clients);
         findings.retain(|finding| {
-            finding.pointer.starts_with(&inside)
-                && !self
-                    .passed_over
-                    .contains(&(finding.rule.name, finding.pointer.clone()))
+            let key = (finding.rule.name, finding.pointer.clone());
+            finding.pointer.starts_with(&inside) && !self.passed_over.contains(&key)
         });
         findings
     }
 
-    fn carry_out(&mut self, tasks: Vec<Task>) -> Result<(), Unadaptable> {
-        for at_place in tasks.chunk_by(|one, next| one.pointer == next.pointer) {
-            let mut has_changed = false;
-            for task in at_place {
-                has_changed |= self.apply(&task.pointer, &task.remedy, task.cause.as_ref())?;
+    fn carry_out(&mut self, pointer: &str, tasks: &Tasks) -> Result<(), String> {
+        let mut has_changed = false;
+        for (remedy, cause) in tasks {
+            has_changed |= self.apply(pointer, remedy, cause.as_ref())?;
+        }
+        // Where the remedies change nothing, a warning may stay, but a refusal is an end.
+        if !has_changed && let Some(Some(finding)) = tasks.values().next() {
+            if finding.is_refusal() {
+                return Err(unremedied(finding));
             }
-            if !has_changed {
-                self.give_up(&at_place[0])?;
-            }
+            let key = (finding.rule.name, finding.pointer.clone());
+            self.passed_over.insert(key);
         }
         Ok(())
     }
@@ -140,7 +147,7 @@ impl Rounds<'_> {
         pointer: &str,
         remedy: &Remedy,
         cause: Option<&Finding>,
-    ) -> Result<bool, Unadaptable> {
+    ) -> Result<bool, String> {
         let (is_root, is_input) = (pointer.is_empty(), self.side == Side::Input);
         let Some(schema) = self.schema.pointer_mut(pointer) else {
             return Ok(false);
@@ -156,9 +163,9 @@ impl Rounds<'_> {
             return match cause {
                 Some(finding) if !finding.is_refusal() => Ok(false),
                 Some(finding) => Err(unremedied(finding)),
-                None => Err(Unadaptable(format!(
+                None => Err(format!(
                     "the schema at `{pointer}` has no form that the clients take"
-                ))),
+                )),
             };
         }
         let before = schema.clone();
@@ -171,28 +178,10 @@ impl Rounds<'_> {
         }
         Ok(has_changed)
     }
-
-    /// A remedy has changed nothing. A warning may stay, but a refusal is an end.
-    fn give_up(&mut self, task: &Task) -> Result<(), Unadaptable> {
-        match &task.cause {
-            Some(finding) if finding.is_refusal() => Err(unremedied(finding)),
-            Some(finding) => {
-                self.passed_over
-                    .insert((finding.rule.name, finding.pointer.clone()));
-                Ok(())
-            }
-            None => Ok(()),
-        }
-    }
 }
 
-fn unremedied(finding: &Finding) -> Unadaptable {
+fn unremedied(finding: &Finding) -> String {
+    let (pointer, message, rule) = (&finding.pointer, &finding.message, finding.rule.name);
     let clients: Vec<_> = finding.clients().map(Client::name).collect();
-    Unadaptable(format!(
-        "{}: {} [{}, for {}]",
-        finding.pointer,
-        finding.message,
-        finding.rule.name,
-        clients.join(", ")
-    ))
+    format!("{pointer}: {message} [{rule}, for {}]", clients.join(", "))
 }

@@ -7,9 +7,8 @@ use crate::schema::check::{Checker, Unreadable};
 use crate::schema::document::{Document, members};
 use crate::schema::edit::{self, set, take};
 use crate::schema::keywords::{self, Holds, Takes};
-use crate::schema::walk::{self, Judges};
-use crate::schema::{Side, read, validity};
-use serde_json::{Map, Value, json};
+use crate::schema::{Side, read, validity, walk};
+use serde_json::{Value, json};
 
 /// The keywords beside `type` that can refuse null.
 const REFUSE_NULL: [&str; 9] = [
@@ -61,10 +60,7 @@ pub(super) fn spell_out_nullable(schema: &mut Value) {
     if schema["enum"].is_array() {
         edit::extend(schema, "enum", [Value::Null]);
     }
-    let moved: Map<_, _> = REFUSE_NULL
-        .into_iter()
-        .filter_map(|keyword| Some((keyword.to_owned(), take(schema, keyword)?)))
-        .collect();
+    let moved = edit::take_all(schema, &REFUSE_NULL);
     if !moved.is_empty() {
         set(schema, "anyOf", json!([moved, {"type": "null"}]));
     }
@@ -75,11 +71,9 @@ fn readable(mut schema: Value) -> Value {
     if limits::check(&schema).is_ok() {
         salvage(&mut schema, Side::Input, &mut Vec::new());
         walk::rewrite(&mut schema, &mut |schema| {
-            let compiles = |probe: Value| jsonschema::draft202012::new(&probe).is_ok();
-            if schema
-                .get("pattern")
-                .is_some_and(|pattern| !compiles(json!({"pattern": pattern})))
-            {
+            let is_broken =
+                |pattern| jsonschema::draft202012::new(&json!({"pattern": pattern})).is_err();
+            if schema.get("pattern").is_some_and(is_broken) {
                 take(schema, "pattern");
             }
         });
@@ -89,16 +83,14 @@ fn readable(mut schema: Value) -> Value {
 
 /// Makes `schema` valid in place, and notes each correction.
 pub(super) fn salvage(schema: &mut Value, side: Side, changes: &mut Vec<Note>) {
-    let mut at = format!("/{}", side.field());
-    salvage_keywords(schema, &mut at, changes);
+    let at = format!("/{}", side.field());
+    salvage_keywords(schema, &at, changes);
     for place in broken_references(schema, side) {
         if let Some(holder) = schema.pointer_mut(&place) {
             take(holder, "$ref");
         }
-        changes.push(Note::new(
-            format!("{at}{place}"),
-            "dropped a `$ref` that leads to no schema",
-        ));
+        let message = "dropped a `$ref` that leads to no schema";
+        changes.push(Note::new(format!("{at}{place}"), message));
     }
     let options = Options::default();
     let mut outcome = convert::convert_schema(schema, side, &options);
@@ -114,22 +106,14 @@ pub(super) fn salvage(schema: &mut Value, side: Side, changes: &mut Vec<Note>) {
 /// The places of the references that point at nothing, or lead back to themselves for the same value.
 fn broken_references(schema: &Value, side: Side) -> Vec<String> {
     let document = Document::new(schema, side);
-    let cycles = document
-        .edges(|_, step, _| step.judges == Judges::Same)
-        .components();
-    let mut places = Vec::new();
-    for (index, node) in document.nodes.iter().enumerate() {
-        if node
-            .target
-            .is_some_and(|target| target.map_or(true, |to| cycles[to] == cycles[index]))
-        {
-            places.push(document.local_pointer(node));
-        }
-    }
-    places
+    let mut broken = Vec::from_iter(document.on_cycles(&document.applied_in_place()));
+    broken.extend(document.find(|node| matches!(node.target, Some(Err(_)))));
+    broken.sort();
+    let place = |index: usize| document.local_pointer(&document.nodes[index]);
+    broken.into_iter().map(place).collect()
 }
 
-fn salvage_keywords(schema: &mut Value, at: &mut String, changes: &mut Vec<Note>) {
+fn salvage_keywords(schema: &mut Value, at: &str, changes: &mut Vec<Note>) {
     // Draft-03 says it on the property.
     let required = read::properties(schema).filter(|(_, property)| property["required"] == true);
     let required: Vec<Value> = required.map(|(name, _)| name.into()).collect();
@@ -151,19 +135,13 @@ fn salvage_keywords(schema: &mut Value, at: &mut String, changes: &mut Vec<Note>
                 }
             }
         }
-        changes.push(Note::new(
-            at.as_str(),
-            format!("corrected an invalid `{keyword}`"),
-        ));
+        changes.push(Note::new(at, format!("corrected an invalid `{keyword}`")));
     }
     if !required.is_empty() {
         edit::extend(schema, "required", required);
     }
-    let length = at.len();
     for (step, child) in walk::children_mut(schema) {
-        step.push_to(at);
-        salvage_keywords(child, at, changes);
-        at.truncate(length);
+        salvage_keywords(child, &step.pointer_from(at), changes);
     }
 }
 

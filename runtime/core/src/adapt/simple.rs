@@ -4,7 +4,6 @@ use super::flatten::flatten;
 use super::loosen;
 use super::parts::{distribute, judges_beside, merge_parts};
 use super::references::Definitions;
-use crate::schema::edit::{keywords, take};
 use crate::schema::keywords as table;
 use crate::schema::read::{self, MAX_HOPS};
 use serde_json::Value;
@@ -25,10 +24,10 @@ const SECOND_JUDGES: [&str; 10] = [
 
 /// Whether one schema alone judges each part of the value: by its type, or as a bare union or reference.
 pub(super) fn is_simple(schema: &Value) -> bool {
-    let has = |keyword: &&str| schema.get(keyword).is_some();
-    let is_crowded = |keyword: &&str| has(keyword) && judges_beside(schema, keyword);
-    !SECOND_JUDGES.iter().any(has)
-        && !["allOf", "oneOf", "unevaluatedProperties"].iter().any(has)
+    let is_crowded =
+        |keyword: &&str| schema.get(keyword).is_some() && judges_beside(schema, keyword);
+    !read::has_any(schema, &SECOND_JUDGES)
+        && !read::has_any(schema, &["allOf", "oneOf", "unevaluatedProperties"])
         && !["anyOf", "$ref"].iter().any(is_crowded)
         && !lists_containers(schema)
 }
@@ -43,20 +42,13 @@ fn lists_containers(schema: &Value) -> bool {
 /// Makes `schema` [simple](is_simple).
 pub(super) fn simplify(schema: &mut Value, definitions: &Definitions, is_root: bool) {
     merge_parts(schema, definitions, is_root);
-    let has_outline = ["properties", "unevaluatedProperties"]
-        .iter()
-        .any(|keyword| schema.get(keyword).is_some());
-    if is_root || has_outline {
+    if is_root || read::has_any(schema, &["properties", "unevaluatedProperties"]) {
         flatten(schema, definitions, MAX_HOPS);
     }
     for keyword in SECOND_JUDGES {
         loosen::drop_keyword(schema, keyword, definitions);
     }
-    if let Some(rest) = take(schema, "unevaluatedProperties") {
-        keywords(schema)
-            .entry("additionalProperties")
-            .or_insert(rest);
-    }
+    loosen::rest_as_additional(schema);
     if lists_containers(schema) {
         loosen::drop_keyword(schema, "const", definitions);
         loosen::drop_keyword(schema, "enum", definitions);

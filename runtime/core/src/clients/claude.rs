@@ -4,7 +4,6 @@ use super::claude_code::{self, VERSION};
 use super::facts::{Facts, Line};
 use super::sdk;
 use crate::names;
-use crate::rules::Fault;
 
 pub(super) static FACTS: Facts = Facts {
     name: "claude",
@@ -35,9 +34,5 @@ pub(super) static FACTS: Facts = Facts {
 pub(super) static API: &[Line] = harms! {
     [ITEMS_ARRAY BOOLEAN_BOUND REQUIRED_NOT_LIST UNKNOWN_TYPE INVALID_SCHEMA] Input Request Reported("2026-08");
     [ROOT_COMBINATOR] Input Request Reported("2026-08") if |it| it.keyword.ends_with("Of");
-    [ARGUMENT_NAME] Input Request Documented("2026-12") if refuses_argument;
+    [ARGUMENT_NAME] Input Request Documented("2026-12") if |it| !names::is_argument_name(it.text);
 };
-
-pub(super) fn refuses_argument(fault: &Fault<'_>) -> bool {
-    !names::fits(fault.text, names::is_argument_char)
-}

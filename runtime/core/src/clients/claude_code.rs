@@ -2,8 +2,9 @@
 //! SDK's harms but those that were measured.
 
 use super::facts::{Facts, Line};
-use super::{claude, spec};
-use crate::rules::Fault;
+use super::harm::Fault;
+use super::spec;
+use crate::names;
 use crate::schema::Dialect;
 
 pub(super) const VERSION: &str = "Claude Code 2.1.358";
@@ -29,7 +30,7 @@ pub(super) static FACTS: Facts = Facts {
             [ITEMS_ARRAY BOOLEAN_BOUND REQUIRED_NOT_LIST UNKNOWN_TYPE INVALID_SCHEMA] Input Request Reported("2026-08")
                 if |it| !checks_it_itself(it) && !removes(it);
             [INPUT_ROOT_TYPE] Input Tool Measured;
-            [ARGUMENT_NAME] Input Tool Measured if claude::refuses_argument;
+            [ARGUMENT_NAME] Input Tool Measured if |it| !names::is_argument_name(it.text);
             [ROOT_COMBINATOR] Input Degraded Measured if |it| it.keyword.ends_with("Of");
             [MALFORMED_RESULT] Anywhere Call Measured;
         },

@@ -1,12 +1,13 @@
 //! The Anthropic API with `strict: true`.
 
 use super::facts::Facts;
+use super::harm::{Fault, Findings, Subschema};
 use super::{claude, gemini};
-use crate::names;
-use crate::rules::{Fault, Findings, counts, on_cycles, pieces, quote, table};
-use crate::schema::document::{Document, Node, elements, has_type};
-use crate::schema::walk::{self, Judges};
-use crate::schema::{keywords, read};
+use crate::pattern::{counts, pieces};
+use crate::schema::document::{Document, ROOT, elements, has_type};
+use crate::schema::{keywords, read, walk};
+use crate::text::quote;
+use crate::{names, table};
 use serde_json::Value;
 use std::collections::HashSet;
 
@@ -59,87 +60,64 @@ fn keeps_format(fault: &Fault<'_>) -> bool {
 }
 
 fn check(document: &Document<'_>, found: &mut Findings<'_>) {
-    for node in &document.nodes {
+    for node in Subschema::all(document) {
         for (keyword, value) in node.keywords() {
-            if !is_allowed(keyword, value) {
-                let message = match keyword {
-                    "minItems" => "Anthropic's strict mode has no `minItems` above 1".to_owned(),
-                    "enum" | "const" => {
-                        format!("in Anthropic's strict mode, `{keyword}` holds one or more scalars")
-                    }
-                    _ => format!("Anthropic's strict mode has no {}", quote(keyword)),
-                };
-                found.report(
-                    &table::STRICT_KEYWORD,
-                    Fault::in_keyword(document, node, keyword),
-                    message,
-                );
-            }
+            let message = match keyword {
+                _ if is_allowed(keyword, value) => continue,
+                "minItems" => "Anthropic's strict mode has no `minItems` above 1".to_owned(),
+                "enum" | "const" => {
+                    format!("in Anthropic's strict mode, `{keyword}` holds one or more scalars")
+                }
+                _ => format!("Anthropic's strict mode has no {}", quote(keyword)),
+            };
+            found.report(&table::STRICT_KEYWORD, node.fault_in(keyword), message);
         }
-        check_parts(document, node, found);
-        let pattern = pieces(node.schema["pattern"].as_str().unwrap_or_default());
-        if let Some(largest) = counts(&pattern).map(|(_, most)| most).max() {
-            let fault = Fault::in_keyword(document, node, "pattern").with_count(largest);
+        check_parts(node, found);
+        let pattern = node.fault_in("pattern");
+        if let Some(largest) = counts(&pieces(pattern.text)).map(|(_, most)| most).max() {
+            let message = format!("the pattern counts to {largest}");
             found.report(
                 &table::LONG_REPETITION,
-                fault,
-                format_args!("the pattern counts to {largest}"),
+                pattern.with_count(largest),
+                message,
             );
         }
     }
-    for node in on_cycles(
-        document,
-        &document.edges(|_, step, _| step.judges != Judges::Nothing),
-    ) {
-        let message = format!("{} leads back here", quote(node.reference()));
-        found.add(
-            &table::STRICT_RECURSION,
-            document.pointer_to(node, "$ref"),
-            message,
-        );
+    for index in document.on_cycles(&document.applied()) {
+        let fault = Subschema::new(document, index).fault_in("$ref");
+        let message = format!("{} leads back here", quote(fault.text));
+        found.report(&table::STRICT_RECURSION, fault, message);
     }
-    let root = document.root();
+    let root = Subschema::new(document, ROOT);
     if let Some(excess) = ParameterCounts::of(root.schema).excess() {
-        found.add(
-            &table::STRICT_REQUEST_LIMIT,
-            document.pointer(root),
-            format!("the tool has {excess}"),
-        );
+        let message = format!("the tool has {excess}");
+        found.report(&table::STRICT_REQUEST_LIMIT, root.fault(), message);
     }
 }
 
-fn check_parts<'a>(document: &Document<'a>, node: &Node<'a>, found: &mut Findings<'_>) {
+fn check_parts(node: Subschema<'_>, found: &mut Findings<'_>) {
     let parts = elements(&node.schema["allOf"]);
     // At the root, another rule reports it.
     if parts.is_empty() || node.parent.is_none() {
         return;
     }
+    let is_compound = |part: &Value| read::has_any(part, &["$ref", "anyOf", "allOf"]);
     let is_typed = |part: &Value| {
-        ["type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"]
-            .iter()
-            .any(|keyword| part.get(keyword).is_some())
+        is_compound(part) || read::has_any(part, &["type", "oneOf", "enum", "const"])
     };
-    let fault = Fault::in_keyword(document, node, "allOf");
-    let is_compound = |part: &Value| {
-        ["$ref", "anyOf", "allOf"]
-            .iter()
-            .any(|keyword| part.get(keyword).is_some())
-    };
+    let fault = node.fault_in("allOf");
     // Anthropic's library reads each part as a whole schema, and loses a `type` beside them.
     if node.has("type") || !parts.iter().all(is_typed) {
         let message =
             "Anthropic's strict mode wants a `type` in each part of `allOf`, and none beside it";
-        let fix = Some(table::STRICT_ALL_OF.fix);
-        found.report_with_fix(&table::STRICT_KEYWORD, fault, message, fix);
+        let fix = table::STRICT_ALL_OF.fix;
+        found.report(&table::STRICT_KEYWORD, fault.with_fix(fix), message);
     } else if parts.len() > 1 && parts.iter().any(is_compound) {
         let message = "one of several parts of `allOf` has `$ref`, `anyOf` or `allOf`";
         found.report(&table::STRICT_ALL_OF, fault, message);
     } else if parts.windows(2).any(|pair| conflict(&pair[0], &pair[1])) {
-        found.report(
-            &table::STRICT_ALL_OF,
-            fault,
-            "the parts of `allOf` conflict",
-        );
+        let message = "the parts of `allOf` conflict";
+        found.report(&table::STRICT_ALL_OF, fault, message);
     }
 }
 
@@ -194,8 +172,7 @@ impl ParameterCounts {
             let required: HashSet<_> = read::required(node.schema).collect();
             for (name, property) in read::properties(node.schema) {
                 counts.optional += usize::from(!required.contains(name));
-                counts.unions +=
-                    usize::from(read::branches(property).is_some() || property["type"].is_array());
+                counts.unions += usize::from(is_union(property));
             }
         });
         counts
@@ -212,17 +189,15 @@ impl ParameterCounts {
 
     /// The words for a count that is past its limit.
     pub(crate) fn excess(self) -> Option<String> {
-        let Self { optional, unions } = self;
-        if optional > MOST_OPTIONAL {
-            Some(format!(
-                "{optional} optional parameters, more than {MOST_OPTIONAL}"
-            ))
-        } else if unions > MOST_UNIONS {
-            Some(format!(
-                "{unions} parameters with a union type, more than {MOST_UNIONS}"
-            ))
-        } else {
-            None
-        }
+        let (count, what, most) = match self.optional > MOST_OPTIONAL {
+            true => (self.optional, "optional parameters", MOST_OPTIONAL),
+            false => (self.unions, "parameters with a union type", MOST_UNIONS),
+        };
+        (count > most).then(|| format!("{count} {what}, more than {most}"))
     }
+}
+
+/// Whether `schema` counts as one with a union type.
+pub(crate) fn is_union(schema: &Value) -> bool {
+    read::branches(schema).is_some() || schema["type"].is_array()
 }

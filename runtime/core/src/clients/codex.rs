@@ -1,12 +1,14 @@
 //! Codex, with the OpenAI API behind it. It reads each input schema into a small struct, and sends that.
 
 use super::facts::Facts;
+use super::harm::{Fault, Findings, Reach, Subschema};
 use super::spec;
-use crate::rules::{Fault, Findings, Reach, quote, table};
-use crate::schema::document::{Document, byte_size, has_type};
+use crate::schema::document::{Document, ROOT, byte_size, has_type};
 use crate::schema::keywords::{self, Role};
 use crate::schema::walk::Step;
 use crate::schema::{read, walk};
+use crate::table;
+use crate::text::quote;
 use serde_json::{Value, json};
 
 pub(super) const VERSION: &str = "Codex 0.177.3";
@@ -15,6 +17,10 @@ pub(super) static FACTS: Facts = Facts {
     name: "codex",
     speaks_stateless: true,
     measured_on: VERSION,
+    checks_no_results: true,
+    repeated_descriptions: Some(
+        "repeated the arguments' descriptions, which Codex drops from a schema of this size",
+    ),
     harms: &[harms! {
         [MALFORMED_HANDSHAKE MALFORMED_CURSOR] Anywhere List Measured if |it| !it.is_mild && !it.is_null();
         [MALFORMED_TOOL] Anywhere List Measured
@@ -86,12 +92,12 @@ fn is_kept(fault: &Fault<'_>) -> bool {
 fn guesses_wrongly(fault: &Fault<'_>) -> bool {
     let listed = read::listed(fault.schema);
     fault.schema.is_boolean()
-        || fault.has("description") && !TYPE_HINTS.iter().any(|hint| fault.has(hint))
+        || fault.has("description") && !read::has_any(fault.schema, &TYPE_HINTS)
         || listed.is_some_and(|values| !values.iter().all(Value::is_string))
 }
 
 /// It prunes the definitions that nothing refers to.
-fn reach<'d, 'a>(document: &'d Document<'a>) -> Reach<'d, 'a> {
+fn reach<'a>(document: &'a Document<'a>) -> Reach<'a> {
     Reach::new(document, |_, Step { keyword, .. }| {
         KEPT.contains(&keyword) && keywords::find(keyword).role != Role::Definitions
     })
@@ -102,15 +108,10 @@ fn check(document: &Document<'_>, found: &mut Findings<'_>) {
     reach.spare(found, |_, _| true);
     for node in reach.nodes() {
         for (keyword, _) in node.keywords() {
-            if !KEPT.contains(&keyword)
-                && (keywords::find(keyword).may_judge() || keyword == "default")
-            {
-                let fault = Fault::in_keyword(document, node, keyword);
-                found.report(
-                    &table::DROPPED_KEYWORD,
-                    fault,
-                    format!("Codex strips {}", quote(keyword)),
-                );
+            let matters = keywords::find(keyword).may_judge() || keyword == "default";
+            if matters && !KEPT.contains(&keyword) {
+                let message = format!("Codex strips {}", quote(keyword));
+                found.report(&table::DROPPED_KEYWORD, node.fault_in(keyword), message);
             }
         }
     }
@@ -118,7 +119,7 @@ fn check(document: &Document<'_>, found: &mut Findings<'_>) {
 
 /// Reports an input schema that Codex would shrink.
 pub(crate) fn check_size(document: &Document<'_>, found: &mut Findings<'_>) {
-    let root = document.root();
+    let root = Subschema::new(document, ROOT);
     // Codex adds little to a schema, so a small one need not be measured.
     if byte_size(root.schema) <= LARGEST_SCHEMA / 2 {
         return;
@@ -128,16 +129,12 @@ pub(crate) fn check_size(document: &Document<'_>, found: &mut Findings<'_>) {
         let message = format!(
             "the input schema has {size} bytes as Codex counts, more than {LARGEST_SCHEMA}"
         );
-        found.report(
-            &table::LARGE_INPUT,
-            Fault::in_schema(document, root),
-            message,
-        );
+        found.report(&table::LARGE_INPUT, root.fault(), message);
     }
 }
 
 /// The schema that Codex measures, to within the few bytes of the types that it guesses.
-fn as_sent(root: &Value, reach: &Reach<'_, '_>) -> Value {
+fn as_sent(root: &Value, reach: &Reach<'_>) -> Value {
     let mut sent = root.clone();
     for table in ["$defs", "definitions"] {
         if let Some(definitions) = sent.get_mut(table).and_then(Value::as_object_mut) {

@@ -15,9 +15,10 @@
 //! | `Reported` | The month of the latest report, or when the client's source was read. See [`Harm::is_stale`]. |
 //! | `Inferred` | What it follows from |
 
+use super::harm::{Effect, Evidence, Fault, Findings, Harm, ToolPart};
 use super::{Client, facts, spec};
-use crate::rules::{Effect, Evidence, Fault, Findings, Harm, Rule, ToolPart};
 use crate::schema::document::Document;
+use crate::table::Rule;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -31,12 +32,15 @@ macro_rules! harms {
             $(as_of: $as_of,)?
             $(limit: Some($limit),)?
             $(condition: $condition,)?
-            ..$crate::clients::facts::Line::new(
-                &[$(&$crate::rules::table::$rule),+],
-                $crate::rules::ToolPart::$place,
-                $crate::rules::Effect::$effect,
-                $crate::rules::Evidence::$evidence,
-            )
+            ..$crate::clients::facts::Line {
+                rules: &[$(&$crate::table::$rule),+],
+                place: $crate::clients::harm::ToolPart::$place,
+                effect: $crate::clients::harm::Effect::$effect,
+                evidence: $crate::clients::harm::Evidence::$evidence,
+                as_of: "",
+                limit: None,
+                condition: |_| true,
+            }
         }),+]
     };
 }
@@ -52,6 +56,10 @@ pub struct Facts {
     pub sources: &'static [&'static str],
     /// Whether it speaks revision 2026-07-28, which has no `initialize`, with a server that offers it.
     pub speaks_stateless: bool,
+    /// Whether it takes a result without holding it to the output schema.
+    pub(crate) checks_no_results: bool,
+    /// What adapting says when it repeats the descriptions of a large input schema, if this client drops them there.
+    pub(crate) repeated_descriptions: Option<&'static str>,
     /// What it loses to each rule. Clients that share a model API share a list.
     pub(super) harms: &'static [&'static [Line]],
     /// The SDK whose harms it has too.
@@ -69,6 +77,8 @@ impl Facts {
         measured_on: "",
         sources: &[],
         speaks_stateless: false,
+        checks_no_results: false,
+        repeated_descriptions: None,
         harms: &[],
         built_on: None,
         differs_in: &[],
@@ -97,61 +107,59 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub(super) const fn new(
-        rules: &'static [&'static Rule],
-        place: ToolPart,
-        effect: Effect,
-        evidence: Evidence,
-    ) -> Self {
-        Self {
-            rules,
-            place,
-            effect,
-            evidence,
-            as_of: "",
-            limit: None,
-            condition: |_| true,
-        }
-    }
-
-    fn risk(&self, client: Client) -> Risk {
-        let is_pinned = self.evidence == Evidence::Measured && self.as_of.is_empty();
-        let harm = Harm {
+    fn harm_to(&self, client: Client) -> Harm {
+        let as_of = match (self.evidence, self.as_of) {
+            (Evidence::Measured, "") => facts(client).measured_on,
+            (_, as_of) => as_of,
+        };
+        Harm {
             place: self.place,
             client,
             effect: self.effect,
             evidence: self.evidence,
-            as_of: if is_pinned {
-                facts(client).measured_on
-            } else {
-                self.as_of
-            },
+            as_of,
             limit: self.limit,
-        };
-        let condition = self.condition;
-        Risk { harm, condition }
+        }
     }
-}
 
-/// A harm that a rule may do to a client.
-pub(crate) struct Risk {
-    pub(crate) harm: Harm,
-    condition: fn(&Fault<'_>) -> bool,
-}
-
-impl Risk {
     /// Whether `fault` does the harm, if it is in the harm's part of the tool.
-    pub(crate) fn is_met_by(&self, fault: &Fault<'_>) -> bool {
-        let is_within_limit = fault
-            .count
-            .zip(self.harm.limit)
-            .is_some_and(|(count, limit)| count <= limit);
-        !is_within_limit && (self.condition)(fault)
+    fn is_met_by(&self, fault: &Fault<'_>) -> bool {
+        let is_past = |(count, limit)| count > limit;
+        fault.count.zip(self.limit).is_none_or(is_past) && (self.condition)(fault)
     }
 }
 
-/// The harms that `rule` may do, in the order of [`Client::KNOWN`].
-pub(crate) fn risks(rule: &Rule) -> &'static [Risk] {
+impl Rule {
+    /// Whom it can hurt, and how, in the order of [`Client::KNOWN`]. One breach may do only some of these harms.
+    pub fn harms(&self) -> impl Iterator<Item = Harm> + use<> {
+        risks(self).iter().map(|(harm, _)| *harm)
+    }
+
+    /// Those of its harms to `clients` whose limits and conditions `fault` meets.
+    pub(super) fn harms_of(&self, fault: &Fault<'_>, clients: &[Client]) -> Vec<Harm> {
+        let is_done =
+            |(harm, line): &&Risk| clients.contains(&harm.client) && line.is_met_by(fault);
+        let done = risks(self).iter().filter(is_done);
+        done.map(|(harm, _)| *harm).collect()
+    }
+
+    /// Its own sources, and those of the clients that it can hurt.
+    pub fn all_sources(&self) -> Vec<&'static str> {
+        let hurt = Client::KNOWN.iter().filter(|it| self.can_hurt(**it));
+        let theirs = hurt.flat_map(|client| facts(*client).sources);
+        self.sources.iter().chain(theirs).copied().collect()
+    }
+
+    /// Whether some breach of it hurts `client`.
+    pub fn can_hurt(&self, client: Client) -> bool {
+        self.harms().any(|harm| harm.client == client)
+    }
+}
+
+/// A harm that a rule may do, and the line that says when.
+type Risk = (Harm, &'static Line);
+
+fn risks(rule: &Rule) -> &'static [Risk] {
     static BY_RULE: LazyLock<HashMap<&str, Vec<Risk>>> = LazyLock::new(by_rule);
     BY_RULE.get(rule.name).map_or(&[], Vec::as_slice)
 }
@@ -162,21 +170,20 @@ fn by_rule() -> HashMap<&'static str, Vec<Risk>> {
         let facts = facts(client);
         let own = facts.harms.iter().copied().flatten();
         for line in own.chain(spec::EVERY_CLIENT) {
+            let harm = line.harm_to(client);
             for rule in line.rules {
-                let risks = by_rule.entry(rule.name).or_default();
-                risks.push(line.risk(client));
+                by_rule.entry(rule.name).or_default().push((harm, line));
             }
         }
         let Some(sdk) = facts.built_on else {
             continue;
         };
         for line in sdk.harms.iter().copied().flatten() {
+            let mut harm = line.harm_to(client);
+            (harm.evidence, harm.as_of) = (Evidence::Inferred, sdk.basis);
             for rule in line.rules {
                 if !facts.differs_in.contains(rule) {
-                    let mut risk = line.risk(client);
-                    risk.harm.evidence = Evidence::Inferred;
-                    risk.harm.as_of = sdk.basis;
-                    by_rule.entry(rule.name).or_default().push(risk);
+                    by_rule.entry(rule.name).or_default().push((harm, line));
                 }
             }
         }

@@ -1,10 +1,11 @@
 //! The Gemini API's `parameters`, which is a subset of OpenAPI.
 
 use super::facts::{Facts, Line};
-use crate::names;
-use crate::rules::{Fault, Findings, quote, table};
+use super::harm::{Fault, Findings, Subschema};
 use crate::schema::document::{Document, has_type};
 use crate::schema::formats::{self, List};
+use crate::text::quote;
+use crate::{names, table};
 
 pub(super) static FACTS: Facts = Facts {
     name: "gemini",
@@ -98,15 +99,14 @@ pub(super) fn is_prose(fault: &Fault<'_>) -> bool {
 
 fn fails_to_parse(fault: &Fault<'_>) -> bool {
     // Protobuf's JSON also takes a number in quotes.
-    let text = fault.schema[fault.keyword].as_str();
-    let is_quoted_number = text.is_some_and(|text| text.parse::<f64>().is_ok());
+    let is_quoted_number = fault.text.parse::<f64>().is_ok();
     fault.stops_a_typed_reader() && SUBSET.contains(&fault.keyword) && !is_quoted_number
 }
 
 fn check(document: &Document<'_>, found: &mut Findings<'_>) {
     // Where there is a reference, the rule about references speaks for the definitions too.
     let has_references = document.nodes.iter().any(|node| node.target.is_some());
-    for node in &document.nodes {
+    for node in Subschema::all(document) {
         for (keyword, value) in node.keywords() {
             let fix = match keyword {
                 "$schema" | "$ref" => continue,
@@ -121,9 +121,9 @@ fn check(document: &Document<'_>, found: &mut Findings<'_>) {
                 "additionalProperties" => Some("take a map as a list of key and value pairs"),
                 _ => None,
             };
-            let fault = Fault::in_keyword(document, node, keyword);
+            let fault = node.fault_in(keyword).with_fix(fix);
             let message = format!("Gemini does not know {}", quote(keyword));
-            found.report_with_fix(&table::GEMINI_KEYWORD, fault, message, fix);
+            found.report(&table::GEMINI_KEYWORD, fault, message);
         }
     }
 }

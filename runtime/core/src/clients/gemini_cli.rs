@@ -2,7 +2,7 @@
 
 use super::facts::Facts;
 use super::{gemini, sdk};
-use crate::rules::table;
+use crate::table;
 
 pub(super) static FACTS: Facts = Facts {
     name: "gemini-cli",

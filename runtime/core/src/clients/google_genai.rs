@@ -5,10 +5,13 @@
 
 use super::facts::Facts;
 use super::gemini::{self, is_prose};
-use crate::rules::{Evidence, Fault, Finding, Findings, Harm, Reach, on_cycles, quote, table};
-use crate::schema::document::{Document, Node, elements};
+use super::harm::{Evidence, Fault, Finding, Findings, Harm, Reach, Subschema};
+use crate::schema::document::{Document, elements};
 use crate::schema::keywords;
 use crate::schema::walk::Step;
+use crate::table;
+use crate::text::quote;
+use serde_json::Value;
 
 pub(super) static FACTS: Facts = Facts {
     name: "google-genai",
@@ -72,25 +75,34 @@ fn check(document: &Document<'_>, found: &mut Findings<'_>) {
 
     for node in parsed.nodes() {
         if let Some(flag) = node.schema["additionalProperties"].as_bool() {
-            let at = document.pointer_to(node, "additionalProperties");
-            found.add(
-                &table::GENAI_CRASH,
-                at,
-                format!("`additionalProperties` is `{flag}`"),
-            );
+            let fault = node.fault_in("additionalProperties");
+            let message = format!("`additionalProperties` is `{flag}`");
+            found.report(&table::GENAI_CRASH, fault, message);
         }
     }
+    let mut dropped = |fault, deed: &str| {
+        let message = format!("Google's Python SDK {deed}");
+        found.report(&table::DROPPED_KEYWORD, fault, message);
+    };
     for node in sent.nodes() {
         match node.target {
-            Some(Ok(_)) => check_reference(document, node, found),
-            Some(Err(_)) => {}
-            None => check_dropped(document, node, found),
+            Some(Ok(_)) if node.keywords().any(is_missed_beside_reference) => {
+                dropped(node.fault_in("$ref"), "strips what stands beside `$ref`");
+            }
+            Some(_) => {}
+            None => {
+                for (keyword, _) in node.keywords().filter(is_stripped) {
+                    let deed = format!("strips {}", quote(keyword));
+                    dropped(node.fault_in(keyword), &deed);
+                }
+            }
         }
     }
     let edges = document.edges(|_, step, _| KEPT.contains(&step.keyword));
-    for node in on_cycles(document, &edges) {
+    for index in document.on_cycles(&edges) {
+        let node = Subschema::new(document, index);
         if sent.has(node.schema) {
-            report_dropped(document, node, "$ref", "cuts this recursion short", found);
+            dropped(node.fault_in("$ref"), "cuts this recursion short");
         }
     }
 }
@@ -105,19 +117,13 @@ fn strikes_while_parsing(finding: &Finding, harm: &Harm) -> bool {
     harm.evidence == Evidence::Measured && !of_conversion.iter().any(|rule| finding.is_of(rule))
 }
 
-fn check_reference<'a>(document: &Document<'a>, node: &Node<'a>, found: &mut Findings<'_>) {
-    let says_something = |keyword: &str| {
-        keyword != "$ref" && (keyword == "description" || keywords::find(keyword).may_judge())
-    };
-    if node.keywords().any(|(keyword, _)| says_something(keyword)) {
-        report_dropped(
-            document,
-            node,
-            "$ref",
-            "strips what stands beside `$ref`",
-            found,
-        );
-    }
+fn is_missed_beside_reference((keyword, _): (&str, &Value)) -> bool {
+    keyword != "$ref" && (keyword == "description" || keywords::find(keyword).may_judge())
+}
+
+fn is_stripped(&(keyword, value): &(&str, &Value)) -> bool {
+    let crashes = keyword == "additionalProperties" && value.is_boolean();
+    keywords::find(keyword).may_judge() && !KEPT.contains(&keyword) && !crashes
 }
 
 /// The SDK looks each part up in its own class, and undoes no escape.
@@ -136,34 +142,4 @@ fn can_follow(reference: &str) -> bool {
         }
     }
     true
-}
-
-fn check_dropped<'a>(document: &Document<'a>, node: &Node<'a>, found: &mut Findings<'_>) {
-    for (keyword, value) in node.keywords() {
-        let crashes = keyword == "additionalProperties" && value.is_boolean();
-        if keywords::find(keyword).may_judge() && !KEPT.contains(&keyword) && !crashes {
-            report_dropped(
-                document,
-                node,
-                keyword,
-                &format!("strips {}", quote(keyword)),
-                found,
-            );
-        }
-    }
-}
-
-fn report_dropped<'a>(
-    document: &Document<'a>,
-    node: &Node<'a>,
-    keyword: &str,
-    deed: &str,
-    found: &mut Findings<'_>,
-) {
-    let message = format!("Google's Python SDK {deed}");
-    found.report(
-        &table::DROPPED_KEYWORD,
-        Fault::in_keyword(document, node, keyword),
-        message,
-    );
 }

@@ -1,10 +1,13 @@
 //! llama.cpp, which turns each input schema into a grammar, and then parses that grammar.
 
 use super::facts::Facts;
-use crate::rules::{Fault, Findings, Piece, Reach, counts, pieces, quote, table};
+use super::harm::{Fault, Findings, Reach};
+use crate::pattern::{Piece, counts, pieces};
 use crate::schema::document::{Document, has_type};
 use crate::schema::read;
 use crate::schema::walk::Step;
+use crate::table;
+use crate::text::quote;
 use serde_json::Value;
 
 pub(super) static FACTS: Facts = Facts {
@@ -56,13 +59,8 @@ fn check(document: &Document<'_>, found: &mut Findings<'_>) {
         !finding.is_of(&table::UNRESOLVED_REF) && !finding.is_of(&table::REF_FORM)
     });
     for node in reach.nodes() {
-        if let Some(pattern) = node.schema["pattern"].as_str()
-            && converts(node.schema, "pattern")
-        {
-            check_pattern(
-                Fault::in_keyword(document, node, "pattern").with_text(pattern),
-                found,
-            );
+        if node.schema["pattern"].is_string() && converts(node.schema, "pattern") {
+            check_pattern(node.fault_in("pattern"), found);
         }
         for keyword in ["minLength", "maxLength", "minItems", "maxItems"] {
             let count = read::count(&node.schema[keyword]).unwrap_or_default();
@@ -75,13 +73,10 @@ fn check(document: &Document<'_>, found: &mut Findings<'_>) {
             let rules = repeats.saturating_mul(rules_for_each);
             if rules >= MOST_RULES && count != UNLIMITED && converts(node.schema, keyword) {
                 let is_ignored = keyword.starts_with("max") && repeats > MOST_RULES;
-                let mut fault = Fault::in_keyword(document, node, keyword);
-                fault.is_mild = is_ignored || rules == MOST_RULES;
-                found.report(
-                    &table::LONG_REPETITION,
-                    fault,
-                    format_args!("`{keyword}` is {count}"),
-                );
+                let is_mild = is_ignored || rules == MOST_RULES;
+                let fault = node.fault_in(keyword).mild_if(is_mild);
+                let message = format!("`{keyword}` is {count}");
+                found.report(&table::LONG_REPETITION, fault, message);
             }
         }
     }
@@ -95,9 +90,7 @@ fn converts(schema: &Value, keyword: &str) -> bool {
         return keyword == first;
     }
     let may_be = |name| !has("type") || has_type(schema, name);
-    let has_format = schema["format"]
-        .as_str()
-        .is_some_and(|format| FORMATS.contains(&format));
+    let has_format = FORMATS.iter().any(|format| schema["format"] == *format);
     match keyword {
         "type" | "format" => true,
         "properties" | "additionalProperties" => may_be("object"),
@@ -130,18 +123,11 @@ fn check_pattern(fault: Fault<'_>, found: &mut Findings<'_>) {
         let message = format!("llama.cpp's grammars have no `\\{}`", piece.character);
         found.report(&table::GRAMMAR_ESCAPE, fault, message);
     }
-    if let Some(largest) = counts(&pieces)
-        .map(|(_, most)| most)
-        .max()
-        .filter(|most| *most >= MOST_RULES)
-    {
-        let mut fault = fault;
-        fault.is_mild = counts(&pieces).all(|(least, _)| least <= MOST_RULES);
-        found.report(
-            &table::LONG_REPETITION,
-            fault,
-            format_args!("the pattern counts to {largest}"),
-        );
+    let largest = counts(&pieces).map(|(_, most)| most).max().unwrap_or(0);
+    if largest >= MOST_RULES {
+        let is_mild = counts(&pieces).all(|(least, _)| least <= MOST_RULES);
+        let message = format!("the pattern counts to {largest}");
+        found.report(&table::LONG_REPETITION, fault.mild_if(is_mild), message);
     }
 }
 
@@ -149,13 +135,10 @@ fn check_pattern(fault: Fault<'_>, found: &mut Findings<'_>) {
 fn without_special_groups(pieces: Vec<Piece>) -> Vec<Piece> {
     let mut kept = Vec::new();
     let mut skipped_depth = 0;
+    let is_at = |index: usize, syntax| pieces.get(index).is_some_and(|it| it.is_syntax(syntax));
     for (index, piece) in pieces.iter().enumerate() {
-        let is_ahead = |offset: usize, syntax| {
-            pieces
-                .get(index + offset)
-                .is_some_and(|next| next.is_syntax(syntax))
-        };
-        if piece.is_syntax('(') && (skipped_depth > 0 || is_ahead(1, '?') && !is_ahead(2, ':')) {
+        let is_special = is_at(index + 1, '?') && !is_at(index + 2, ':');
+        if piece.is_syntax('(') && (skipped_depth > 0 || is_special) {
             skipped_depth += 1;
         } else if skipped_depth == 0 {
             kept.push(*piece);

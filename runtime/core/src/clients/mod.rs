@@ -5,6 +5,7 @@
 
 #[macro_use]
 mod facts;
+pub(crate) mod harm;
 
 mod claude;
 mod claude_code;
@@ -26,9 +27,8 @@ mod vllm;
 mod vscode;
 
 pub use facts::Facts;
-pub(crate) use facts::risks;
 
-use crate::rules::table;
+use crate::table;
 use std::fmt;
 
 /// Declares [`Client`], with a variant for each file of facts.
@@ -113,10 +113,7 @@ impl Client {
 
     /// The client with this [`name`](Client::name).
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::KNOWN
-            .iter()
-            .copied()
-            .find(|client| client.name() == name)
+        Self::KNOWN.iter().copied().find(|it| it.name() == name)
     }
 }
 
@@ -134,11 +131,8 @@ pub fn named(chosen: &[String]) -> Result<Vec<Client>, &str> {
     if let Some(unknown) = chosen.iter().find(|name| !names().contains(&name.as_str())) {
         return Err(unknown);
     }
-    let is_chosen = |client: &Client| {
-        chosen
-            .iter()
-            .any(|name| name == ALL || name == client.name())
-    };
+    let is_named = |name| chosen.iter().any(|it| it == name);
+    let is_chosen = |client: &Client| is_named(ALL) || is_named(client.name());
     Ok(Client::KNOWN.iter().copied().filter(is_chosen).collect())
 }
 

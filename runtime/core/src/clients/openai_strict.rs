@@ -1,10 +1,12 @@
 //! The OpenAI API with `strict: true`.
 
 use super::facts::Facts;
+use super::harm::{Fault, Findings, Subschema};
 use super::{gemini, openai};
-use crate::rules::{Fault, Findings, is_object, quote, table};
 use crate::schema::document::{Document, ROOT, elements, has_type, members};
 use crate::schema::keywords::{self, Role};
+use crate::table;
+use crate::text::quote;
 use serde_json::Value;
 
 pub(super) static FACTS: Facts = Facts {
@@ -53,42 +55,35 @@ const LACKING: [&str; 29] = [
 ];
 
 fn check(document: &Document<'_>, found: &mut Findings<'_>) {
-    for (index, node) in document.nodes.iter().enumerate() {
+    for node in Subschema::all(document) {
         for (keyword, value) in node.keywords() {
             let lacking = match keyword {
                 // At the root, another rule reports these.
-                "allOf" | "oneOf" | "not" if index == ROOT => continue,
-                "$id" if index != ROOT => "`$id` below the root".to_owned(),
+                "allOf" | "oneOf" | "not" if node.is_root() => continue,
+                "$id" if !node.is_root() => "`$id` below the root".to_owned(),
                 "default" if value.is_null() => "`\"default\": null`".to_owned(),
                 "type" if elements(value).len() == 1 => "list of one type".to_owned(),
                 _ if LACKING.contains(&keyword) => quote(keyword),
                 _ => continue,
             };
             let message = format!("OpenAI's strict mode has no {lacking}");
-            found.report(
-                &table::STRICT_KEYWORD,
-                Fault::in_keyword(document, node, keyword),
-                message,
-            );
+            found.report(&table::STRICT_KEYWORD, node.fault_in(keyword), message);
         }
     }
     check_limits(document, found);
 }
 
 fn check_limits(document: &Document<'_>, found: &mut Findings<'_>) {
-    let mut limit = |at: &dyn Fn() -> String, count: usize, most: usize, what: &str| {
+    let mut limit = |fault: Fault<'_>, count: usize, most: usize, what: &str| {
         if count > most {
-            found.add(
-                &table::STRICT_LIMIT,
-                at(),
-                format!("there are {count} {what}, more than {most}"),
-            );
+            let message = format!("there are {count} {what}, more than {most}");
+            found.report(&table::STRICT_LIMIT, fault, message);
         }
     };
     let length = |value: &Value| value.as_str().map_or(0, |text| text.chars().count());
     let (mut properties, mut values, mut characters) = (0, 0, 0);
     let mut levels = Vec::with_capacity(document.nodes.len());
-    for node in &document.nodes {
+    for node in Subschema::all(document) {
         let above = match node.parent {
             Some((parent, step)) if !matches!(step.keyword, "$defs" | "definitions") => {
                 levels[parent]
@@ -97,22 +92,13 @@ fn check_limits(document: &Document<'_>, found: &mut Findings<'_>) {
         };
         levels.push(above + usize::from(is_object(node.schema)));
         if is_object(node.schema) && above == MOST_LEVELS {
-            limit(
-                &|| document.pointer(node),
-                above + 1,
-                MOST_LEVELS,
-                "levels of objects",
-            );
+            limit(node.fault(), above + 1, MOST_LEVELS, "levels of objects");
         }
         let choices = elements(&node.schema["enum"]);
         let in_enum: usize = choices.iter().map(length).sum();
         if choices.len() > LONG_ENUM {
-            limit(
-                &|| document.pointer_to(node, "enum"),
-                in_enum,
-                MOST_CHARACTERS_IN_LONG_ENUM,
-                "characters in this enum",
-            );
+            let (fault, what) = (node.fault_in("enum"), "characters in this enum");
+            limit(fault, in_enum, MOST_CHARACTERS_IN_LONG_ENUM, what);
         }
         let names = ["properties", "$defs", "definitions"]
             .into_iter()
@@ -123,13 +109,14 @@ fn check_limits(document: &Document<'_>, found: &mut Findings<'_>) {
         properties += members(&node.schema["properties"]).count();
         values += choices.len();
     }
-    let root = || document.pointer(document.root());
-    limit(&root, properties, MOST_PROPERTIES, "properties");
-    limit(&root, values, MOST_ENUM_VALUES, "enum values");
-    limit(
-        &root,
-        characters,
-        MOST_CHARACTERS,
-        "characters of names and values",
-    );
+    let root = Subschema::new(document, ROOT).fault();
+    limit(root, properties, MOST_PROPERTIES, "properties");
+    limit(root, values, MOST_ENUM_VALUES, "enum values");
+    let what = "characters of names and values";
+    limit(root, characters, MOST_CHARACTERS, what);
+}
+
+/// Whether the strict modes take `schema` for that of an object.
+pub(crate) fn is_object(schema: &Value) -> bool {
+    has_type(schema, "object") || schema.get("properties").is_some() && schema.get("type").is_none()
 }

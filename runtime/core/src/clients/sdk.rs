@@ -1,8 +1,8 @@
 //! The stable releases of the official SDKs, each by itself, as hosts are built on one of them.
 
 use super::facts::{Facts, Line, Sdk};
+use super::harm::Fault;
 use super::spec::MCP;
-use crate::rules::Fault;
 use crate::schema::keywords::{self, Holds, Takes};
 use jsonschema::Draft;
 

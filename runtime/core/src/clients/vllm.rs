@@ -1,11 +1,13 @@
 //! vLLM, where it holds a model to an input schema with llguidance, which compiles the schema into a grammar.
 
 use super::facts::Facts;
-use crate::rules::{Fault, Findings, Reach, pieces, table};
+use super::harm::{Fault, Findings, Reach};
+use crate::pattern::pieces;
 use crate::schema::document::{Document, elements, has_type, members};
 use crate::schema::keywords::{self, Role};
 use crate::schema::walk::{Slot, Step};
 use crate::schema::{Dialect, read};
+use crate::table;
 use jsonschema::Draft;
 use regex_syntax::hir::{Hir, HirKind};
 use serde_json::Value;
@@ -88,9 +90,7 @@ fn is_unsupported(fault: &Fault<'_>) -> bool {
         // It skips the keywords that the label's draft does not have.
         keyword if UNIMPLEMENTED.contains(&keyword) => {
             keywords::find(keyword).since <= Draft::Draft7
-                || fault
-                    .dialect()
-                    .is_none_or(|dialect| dialect == Dialect::Draft2020_12)
+                || matches!(fault.dialect(), None | Some(Dialect::Draft2020_12))
         }
         _ if !is_read(fault) => false,
         "oneOf" => !each_two(elements(value), are_told_apart),
@@ -108,7 +108,7 @@ fn is_unsupported(fault: &Fault<'_>) -> bool {
             let bound = value.as_f64().unwrap_or_default();
             bound <= i64::MIN as f64 || bound > i64::MAX as f64 && !has_type(schema, "integer")
         }
-        "pattern" => regex_syntax::parse(value.as_str().unwrap_or_default())
+        "pattern" => regex_syntax::parse(fault.text)
             .is_ok_and(|pattern| has_inner_anchor(&pattern, true, true)),
         _ => false,
     }

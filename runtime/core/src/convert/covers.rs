@@ -10,18 +10,12 @@ pub(super) fn covers(wide: &Value, narrow: &Value) -> bool {
         return wide == true || narrow == false;
     };
     // Keywords that hold schemas depend on each other, as `additionalProperties` does on `properties`.
-    let is_entangled = |keyword: &&String| {
-        constrains(keyword)
-            && (walk::keyword(keyword).is_some()
-                || keyword.ends_with("Contains")
-                || *keyword == "$ref")
+    let is_entangled = |keyword: &String| {
+        let reads_others = walk::keyword(keyword).is_some() || keyword.ends_with("Contains");
+        keyword == "$ref" || reads_others && constrains(keyword)
     };
-    if asked.keys().any(|keyword| is_entangled(&keyword))
-        && given
-            .keys()
-            .filter(is_entangled)
-            .any(|keyword| !asked.contains_key(keyword))
-    {
+    let is_added = |keyword: &String| is_entangled(keyword) && !asked.contains_key(keyword);
+    if asked.keys().any(is_entangled) && given.keys().any(is_added) {
         return false;
     }
     let mut asked = asked.iter().filter(|(keyword, _)| constrains(keyword));

@@ -13,13 +13,12 @@ pub(super) fn decide(schema: &Value, from: Option<Dialect>) -> (Option<Value>, O
     let decided = limits::check(schema).and_then(|()| match dialect::of(schema) {
         Some(Dialect::Draft2020_12) => unlabelled(schema, from),
         Some(old) => labelled(schema, old),
-        None => Err(Note::new(
-            "/$schema",
-            format!(
-                "{} is not draft-04, -06, -07 or 2020-12; have the server write one of those",
-                schema["$schema"]
-            ),
-        )),
+        None => {
+            let problem =
+                "is not draft-04, -06, -07 or 2020-12; have the server write one of those";
+            let message = format!("{} {problem}", schema["$schema"]);
+            Err(Note::new("/$schema", message))
+        }
     });
     decided.unwrap_or_else(|failure| {
         let outcome = Outcome {
@@ -46,7 +45,7 @@ fn unlabelled(schema: &Value, from: Option<Dialect>) -> Decided {
     let reading = Reading::unlabelled(from.unwrap_or(Dialect::Draft07));
     let differences = match reading.dialect {
         Dialect::Draft2020_12 => Vec::new(),
-        old => differences::find(schema, reading, &References::new(schema, old)),
+        old => differences::find(schema, reading, &References::new(schema, old), |_| true),
     };
     let validity = check_validity(schema);
     if from.is_some_and(|from| from < Dialect::Draft2020_12)
@@ -54,19 +53,14 @@ fn unlabelled(schema: &Value, from: Option<Dialect>) -> Decided {
     {
         return convert(schema, reading, Status::Mislabelled);
     }
-    match validity {
-        Ok(()) if References::new(schema, Dialect::Draft2020_12).all_resolve() => {}
-        // An old draft's ids may resolve the reference. If not, it is broken in every dialect, which lint reports.
-        Ok(()) => {
-            let is_old = |old| References::new(schema, old).all_resolve();
-            if let Some(old) = [Dialect::Draft07, Dialect::Draft04]
-                .into_iter()
-                .find(|old| is_old(*old))
-            {
-                return convert(schema, Reading::guessed(old), Status::Mislabelled);
-            }
-        }
-        Err(invalid) => return guess_draft(schema, invalid, differences.is_empty()),
+    if let Err(invalid) = validity {
+        return guess_draft(schema, invalid, differences.is_empty());
+    }
+    // An old draft's ids may resolve a reference. If not, it is broken in every dialect, which lint reports.
+    let dialects = [Dialect::Draft2020_12, Dialect::Draft07, Dialect::Draft04];
+    let resolves = |dialect: &Dialect| References::new(schema, *dialect).all_resolve();
+    if let Some(old @ (Dialect::Draft07 | Dialect::Draft04)) = dialects.into_iter().find(resolves) {
+        return convert(schema, Reading::guessed(old), Status::Mislabelled);
     }
     let mut outcome = Outcome::default();
     if !differences.is_empty() {
@@ -107,7 +101,7 @@ fn guess_draft(schema: &Value, invalid: Note, readings_agree: bool) -> Decided {
 
 fn convert(schema: &Value, reading: Reading, status: Status) -> Decided {
     let references = References::new(schema, reading.dialect);
-    let mut differences = differences::find(schema, reading, &references);
+    let mut differences = differences::find(schema, reading, &references, |_| true);
     check_inner_labels(schema, reading, &differences)?;
     let converted = rewrite::rewrite(schema, reading, &references)?;
     limits::check(&converted)?;

@@ -3,9 +3,9 @@
 use super::covers::{accepts_all, judges};
 use super::keywords::{Fate, Reading, is_empty_list};
 use super::{Note, tuple};
-use crate::schema::Dialect;
-use crate::schema::references::{Address, References};
-use crate::schema::{pointer, walk};
+use crate::schema::document::members;
+use crate::schema::references::{Address, References, Target};
+use crate::schema::{Dialect, pointer, walk};
 use serde_json::Value;
 use std::collections::{HashSet, VecDeque};
 
@@ -18,57 +18,34 @@ pub fn dialect_differences(schema: &Value) -> Vec<Note> {
         keeps_dependents: false,
         ..Reading::unlabelled(Dialect::Draft07)
     };
-    let mut found = search(schema, reading, &References::new(schema, reading.dialect));
-    found.retain(|(fate, _)| *fate != Fate::Bound);
-    found.into_iter().map(|(_, note)| note).collect()
+    let old = References::new(schema, reading.dialect);
+    find(schema, reading, &old, |fate| fate != Fate::Bound)
 }
 
-/// Where `reading`, whose references are `old`, and 2020-12 disagree.
-pub(super) fn find(schema: &Value, reading: Reading, old: &References<'_>) -> Vec<Note> {
-    let found = search(schema, reading, old);
-    found.into_iter().map(|(_, note)| note).collect()
-}
-
-fn search<'a>(schema: &'a Value, reading: Reading, old: &References<'a>) -> Vec<(Fate, Note)> {
-    let mut search = Search {
-        reading,
-        old,
-        new: References::new(schema, Dialect::Draft2020_12),
-        seen: HashSet::new(),
-        pending: VecDeque::from([(schema, String::new())]),
-        found: Vec::new(),
-    };
-    while let Some((schema, mut at)) = search.pending.pop_front() {
-        search.descend(schema, &mut at, false);
-    }
-    search.found
-}
-
-/// A walk over the schemas that judge something in the old draft.
-struct Search<'a, 'old> {
+/// Where `reading`, whose references are `old`, and 2020-12 disagree, on references and on the keywords whose fate `counts`.
+///
+/// It walks the schemas that judge something in the old draft.
+pub(super) fn find(
+    root: &Value,
     reading: Reading,
-    old: &'old References<'a>,
-    new: References<'a>,
-    seen: HashSet<Address>,
-    /// Targets of references, which wait here so that a long chain costs no stack.
-    pending: VecDeque<(&'a Value, String)>,
-    found: Vec<(Fate, Note)>,
-}
-
-impl<'a> Search<'a, '_> {
-    fn descend(&mut self, schema: &'a Value, at: &mut String, is_tail: bool) {
-        let Some(keywords) = schema.as_object() else {
-            return;
-        };
-        if !self.seen.insert(Address::of(schema)) {
-            return;
+    old: &References<'_>,
+    counts: fn(Fate) -> bool,
+) -> Vec<Note> {
+    let (draft, new) = (
+        reading.dialect,
+        References::new(root, Dialect::Draft2020_12),
+    );
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut pending = VecDeque::from([(root, String::new(), false)]);
+    while let Some((schema, at, is_tail)) = pending.pop_front() {
+        if !seen.insert(Address::of(schema)) {
+            continue;
         }
         let mut enforced = Vec::new();
-        for (keyword, value) in keywords {
-            let fate = self.reading.fate(schema, keyword, is_tail, self.old);
-            if let Some(message) = self.explain(fate, keyword, value) {
-                self.found
-                    .push((fate, Note::new(pointer::join(at, keyword), message)));
+        for (keyword, value) in members(schema) {
+            let fate = reading.fate(schema, keyword, is_tail, old);
+            if let Some(message) = explain(draft, fate, keyword, value).filter(|_| counts(fate)) {
+                found.push(Note::new(pointer::join(&at, keyword), message));
             }
             match fate {
                 Fate::Tuple => enforced.extend(["items", "additionalItems"]),
@@ -76,52 +53,44 @@ impl<'a> Search<'a, '_> {
                 _ => {}
             }
         }
-        self.follow(schema, at);
-        let length = at.len();
-        for (step, child) in walk::children(schema) {
+        let target = old.target(schema);
+        if let Some(message) = explain_targets(draft, target, new.target(schema)) {
+            found.push(Note::new(pointer::join(&at, "$ref"), message));
+        }
+        pending.extend(target.map(|target| (target.schema, target.pointer.clone(), false)));
+        for (step, child) in walk::children(schema).into_iter().rev() {
             if enforced.contains(&step.keyword) {
-                step.push_to(at);
-                self.descend(child, at, tuple::is_tail(schema, step, child));
-                at.truncate(length);
+                let is_tail = tuple::is_tail(schema, step.keyword, child);
+                pending.push_front((child, step.pointer_from(&at), is_tail));
             }
         }
     }
+    found
+}
 
-    fn follow(&mut self, holder: &Value, at: &str) {
-        let draft = self.reading.dialect;
-        let (old, new) = (self.old.target(holder), self.new.target(holder));
-        self.pending
-            .extend(old.map(|target| (target.schema, target.pointer.clone())));
-        let message = match (old, new) {
-            (Some(old), Some(new)) if Address::of(old.schema) != Address::of(new.schema) => {
-                format!("{draft} and 2020-12 resolve this reference to different schemas")
-            }
-            (Some(_), None) => format!("{draft} resolves this reference, and 2020-12 cannot"),
-            (None, Some(_)) => format!("2020-12 resolves this reference, and {draft} cannot"),
-            _ => return,
-        };
-        self.found.push((
-            Fate::Identifier,
-            Note::new(pointer::join(at, "$ref"), message),
-        ));
-    }
+fn explain_targets(draft: Dialect, old: Option<&Target>, new: Option<&Target>) -> Option<String> {
+    Some(match (old, new) {
+        (Some(old), Some(new)) if Address::of(old.schema) != Address::of(new.schema) => {
+            format!("{draft} and 2020-12 resolve this reference to different schemas")
+        }
+        (Some(_), None) => format!("{draft} resolves this reference, and 2020-12 cannot"),
+        (None, Some(_)) => format!("2020-12 resolves this reference, and {draft} cannot"),
+        _ => return None,
+    })
+}
 
-    fn explain(&self, fate: Fate, keyword: &str, value: &Value) -> Option<String> {
-        let draft = self.reading.dialect;
-        let asks = |rule: &Value| !accepts_all(rule) && !is_empty_list(rule);
-        Some(match fate {
-            Fate::Hidden => {
-                format!("{draft} ignores `{keyword}` beside `$ref`, and 2020-12 enforces it")
-            }
-            Fate::Unknown => format!("{draft} ignores `{keyword}`, and 2020-12 enforces it"),
-            Fate::Tuple => {
-                format!("a list in `items` is a tuple in {draft}, and invalid in 2020-12")
-            }
-            Fate::Bound => format!("a boolean `{keyword}` is draft-04, and invalid in 2020-12"),
-            Fate::Dependencies if value.as_object()?.values().any(asks) => {
-                format!("{draft} enforces `dependencies`, and 2020-12 ignores it")
-            }
-            _ => return None,
-        })
-    }
+fn explain(draft: Dialect, fate: Fate, keyword: &str, value: &Value) -> Option<String> {
+    let asks = |rule: &Value| !accepts_all(rule) && !is_empty_list(rule);
+    Some(match fate {
+        Fate::Hidden => {
+            format!("{draft} ignores `{keyword}` beside `$ref`, and 2020-12 enforces it")
+        }
+        Fate::Unknown => format!("{draft} ignores `{keyword}`, and 2020-12 enforces it"),
+        Fate::Tuple => format!("a list in `items` is a tuple in {draft}, and invalid in 2020-12"),
+        Fate::Bound => format!("a boolean `{keyword}` is draft-04, and invalid in 2020-12"),
+        Fate::Dependencies if value.as_object()?.values().any(asks) => {
+            format!("{draft} enforces `dependencies`, and 2020-12 ignores it")
+        }
+        _ => return None,
+    })
 }

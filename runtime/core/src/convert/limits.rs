@@ -15,11 +15,8 @@ pub fn check(schema: &Value) -> Result<(), Note> {
     let mut pending = vec![(schema, 1, 0)];
     while let Some((value, depth, path)) = pending.pop() {
         // An id lengthens the address of everything below it.
-        let path = path
-            + ["$id", "id"]
-                .map(|id| value[id].as_str().map_or(0, str::len))
-                .iter()
-                .sum::<usize>();
+        let length = |id| value[id].as_str().map_or(0, str::len);
+        let path = path + length("$id") + length("id");
         longest = longest.max(path);
         match value {
             Value::Array(list) => {
@@ -33,10 +30,8 @@ pub fn check(schema: &Value) -> Result<(), Note> {
         }
         parts += 1;
         if depth > MAX_DEPTH {
-            return Err(Note::new(
-                "",
-                format!("the schema nests deeper than the limit of {MAX_DEPTH} levels"),
-            ));
+            let message = format!("the schema nests deeper than the limit of {MAX_DEPTH} levels");
+            return Err(Note::new("", message));
         }
     }
     if parts.saturating_mul(longest) > MAX_PATH_MIB << 20 {

@@ -12,48 +12,24 @@ use std::collections::{HashSet, VecDeque};
 
 /// The risky places in `converted`, whose references are all pointers from its root.
 pub(super) fn risks(converted: &Value) -> Vec<Note> {
-    let mut search = Search {
-        root: converted,
-        seen: HashSet::new(),
-        pending: VecDeque::from([(converted, String::new(), None)]),
-        found: Vec::new(),
-    };
-    while let Some((schema, mut at, under)) = search.pending.pop_front() {
-        search.descend(schema, &mut at, under);
-    }
-    search.found
-}
-
-struct Search<'a> {
-    root: &'a Value,
-    seen: HashSet<(Address, bool)>,
-    pending: VecDeque<(&'a Value, String, Option<&'a str>)>,
-    found: Vec<Note>,
-}
-
-impl<'a> Search<'a> {
-    /// `under` is the nearest keyword above for which accepting more is not harmless.
-    fn descend(&mut self, schema: &'a Value, at: &mut String, under: Option<&'a str>) {
-        if !self.seen.insert((Address::of(schema), under.is_some())) {
-            return;
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    // `under` is the nearest keyword above for which accepting more is not harmless.
+    let mut pending = VecDeque::from([(converted, String::new(), None)]);
+    while let Some((schema, at, under)) = pending.pop_front() {
+        if !seen.insert((Address::of(schema), under.is_some())) {
+            continue;
         }
         if let (Some(under), Some(keyword)) = (under, skipped_keyword(schema)) {
             let message = format!(
                 "clients that read every schema as draft-07 skip `{keyword}`, so under `{under}` they may refuse a valid value"
             );
-            self.found
-                .push(Note::new(pointer::join(at, keyword), message));
-            return;
+            found.push(Note::new(pointer::join(&at, keyword), message));
+            continue;
         }
         if let Some(target) = schema["$ref"].as_str().and_then(pointer::from_reference) {
-            self.pending.extend(
-                self.root
-                    .pointer(&target)
-                    .map(|schema| (schema, target, under)),
-            );
+            pending.extend(converted.pointer(&target).map(|it| (it, target, under)));
         }
-        let length = at.len();
-        for (step, child) in walk::children(schema) {
+        for (step, child) in walk::children(schema).into_iter().rev() {
             let under = match step.keyword {
                 _ if step.judges == Judges::Nothing => continue,
                 // Such a client never gets here. It meets the copies in `items`.
@@ -63,11 +39,10 @@ impl<'a> Search<'a> {
                 "not" | "if" | "oneOf" => Some(step.keyword),
                 _ => under,
             };
-            step.push_to(at);
-            self.descend(child, at, under);
-            at.truncate(length);
+            pending.push_front((child, step.pointer_from(&at), under));
         }
     }
+    found
 }
 
 /// The keyword that makes draft-07 accept more than `schema` means, if there is one.

@@ -18,10 +18,9 @@ pub use label::{Label, label_named, set_label};
 pub use limits::MAX_DEPTH;
 pub use outcome::{Note, Outcome, Status};
 pub use portable::make_portable;
-pub(crate) use portable::respell_pattern;
 pub use tuple::is_portable_tuple;
 
-use crate::schema::{Dialect, Side};
+use crate::schema::{Dialect, Side, edit};
 use serde_json::Value;
 
 /// The choices that a conversion leaves to its caller.
@@ -60,38 +59,24 @@ pub fn convert_schema(schema: &mut Value, side: Side, options: &Options) -> Outc
 ///
 /// The outcome's pointers start at the tool, and its status is the graver of the two.
 pub fn convert_tool(tool: &mut Value, options: &Options) -> Outcome {
-    let mut outcomes = Side::BOTH.map(|side| match tool.get_mut(side.field()) {
-        Some(schema) if !schema.is_null() => (side, convert_schema(schema, side, options)),
-        _ => (side, Outcome::default()),
-    });
     let mut whole = Outcome::default();
-    if options.portable {
-        whole.changed = make_converted_portable(tool, &mut outcomes);
-    }
-    for (side, outcome) in outcomes {
+    for side in Side::BOTH {
+        let Some(schema) = tool.get_mut(side.field()).filter(|it| !it.is_null()) else {
+            continue;
+        };
+        let mut outcome = convert_schema(schema, side, options);
+        if options.portable && outcome.status != Status::Failed {
+            outcome.changed |= make_portable(schema, side);
+            // Inlining moves the places that warnings point at.
+            if !outcome.warnings.is_empty() {
+                outcome.warnings = looser::risks(schema);
+            }
+        }
         whole.absorb(side, outcome);
     }
+    if options.portable && tool["description"] == "" {
+        edit::take(tool, "description");
+        whole.changed = true;
+    }
     whole
-}
-
-/// Applies the portable rewrites to all but the schemas that could not be converted, which stay as they were.
-fn make_converted_portable(tool: &mut Value, outcomes: &mut [(Side, Outcome)]) -> bool {
-    let failed = outcomes
-        .iter()
-        .filter(|(_, outcome)| outcome.status == Status::Failed);
-    let set_aside: Vec<_> = failed
-        .map(|(side, _)| (side.field(), tool[side.field()].take()))
-        .collect();
-    let changed = make_portable(tool);
-    for (field, schema) in set_aside {
-        tool[field] = schema;
-    }
-    // Inlining moves the places that warnings point at.
-    for (side, outcome) in outcomes
-        .iter_mut()
-        .filter(|(_, outcome)| !outcome.warnings.is_empty())
-    {
-        outcome.warnings = looser::risks(&tool[side.field()]);
-    }
-    changed
 }

@@ -7,9 +7,10 @@ use super::covers::accepts_all;
 use super::keywords::{Fate, Reading, exclusive_form};
 use super::naming::{hoisted_name, unused};
 use super::{Note, tuple};
+use crate::schema::document::elements;
 use crate::schema::pointer;
 use crate::schema::references::{self, Address, References, Target, Unresolved};
-use crate::schema::walk::{self, Holds, Slot, Step};
+use crate::schema::walk::{self, Holds};
 use serde_json::{Map, Value, json};
 use std::collections::HashMap;
 
@@ -113,35 +114,24 @@ impl<'a> Writer<'a, '_> {
 
     /// Writes the value of a keyword that stays where it is. Data, and what is malformed, is copied.
     fn keyword(&mut self, parent: &Value, keyword: &str, value: &'a Value) -> Result<Value, Note> {
-        let Some((holds, judges)) = walk::keyword(keyword) else {
-            return Ok(value.clone());
-        };
-        match (holds, value) {
-            (Holds::List, Value::Array(list)) => (list.iter().enumerate())
-                .map(|(index, child)| {
-                    let slot = Slot::Index(index);
-                    let is_tail = tuple::is_tail(
-                        parent,
-                        Step {
-                            keyword,
-                            slot,
-                            judges,
-                        },
-                        child,
-                    );
+        match (walk::keyword(keyword), value) {
+            (Some((Holds::List, _)), Value::Array(list)) => {
+                let write = |(index, child): (usize, _)| {
                     let path = [keyword, &index.to_string()];
-                    self.child(child, &path, &path, is_tail)
-                })
-                .collect(),
-            (Holds::Map, Value::Object(map)) => (map.iter())
-                .map(|(name, child)| {
-                    Ok((
-                        name,
-                        self.child(child, &[keyword, name], &[keyword, name], false)?,
-                    ))
-                })
-                .collect(),
-            (Holds::One | Holds::OneOrList, _) => self.child(value, &[keyword], &[keyword], false),
+                    self.child(child, &path, &path, tuple::is_tail(parent, keyword, child))
+                };
+                list.iter().enumerate().map(write).collect()
+            }
+            (Some((Holds::Map, _)), Value::Object(map)) => {
+                let write = |(name, child): (&'a String, _)| {
+                    let path = [keyword, name];
+                    Ok((name, self.child(child, &path, &path, false)?))
+                };
+                map.iter().map(write).collect()
+            }
+            (Some((Holds::One | Holds::OneOrList, _)), _) => {
+                self.child(value, &[keyword], &[keyword], false)
+            }
             _ => Ok(value.clone()),
         }
     }
@@ -185,14 +175,10 @@ impl<'a> Writer<'a, '_> {
     /// Writes the textbook form of a tuple, and says whether it has yet to be made portable.
     fn tuple(&mut self, schema: &'a Value, out: &mut Object) -> Result<bool, Note> {
         let mut members = Vec::new();
-        for (index, member) in schema["items"].as_array().into_iter().flatten().enumerate() {
+        for (index, member) in elements(&schema["items"]).iter().enumerate() {
             let index = index.to_string();
-            members.push(self.child(
-                member,
-                &["items", &index],
-                &["prefixItems", &index],
-                false,
-            )?);
+            let (old, new) = (["items", &index], ["prefixItems", &index]);
+            members.push(self.child(member, &old, &new, false)?);
         }
         let length = members.len();
         let rest = schema

@@ -4,8 +4,8 @@
 //! too. What it can then no longer say moves to `maxItems`, or to `unevaluatedItems` in an `allOf`.
 
 use super::covers::{accepts_all, constrains, covers};
-use crate::schema::document::elements;
-use crate::schema::walk::{self, Slot, Step};
+use crate::schema::document::{elements, members};
+use crate::schema::walk;
 use serde_json::{Map, Value, json};
 use std::collections::HashSet;
 
@@ -36,26 +36,22 @@ pub fn is_portable_tuple(schema: &Value) -> bool {
 
 /// The members of a bare `anyOf`, or else `schema` alone.
 fn choices(schema: &Value) -> &[Value] {
+    let is_other = |(keyword, _): (&str, _)| keyword != "anyOf" && constrains(keyword);
     match schema["anyOf"].as_array() {
-        Some(choices) if says_only(schema, "anyOf") => choices,
+        Some(choices) if !members(schema).any(is_other) => choices,
         _ => std::slice::from_ref(schema),
     }
 }
 
-/// Whether `child`, which `step` leads to, has the shape that carries a portable tuple's typed tail.
-pub(super) fn is_tail(parent: &Value, step: Step<'_>, child: &Value) -> bool {
-    let (Some(members), Some(skipped)) = (
-        parent["prefixItems"].as_array(),
-        child["prefixItems"].as_array(),
-    ) else {
+/// Whether `child`, which `parent` holds under `keyword`, has the shape that carries a portable tuple's typed tail.
+pub(super) fn is_tail(parent: &Value, keyword: &str, child: &Value) -> bool {
+    let Some(skipped) = child["prefixItems"].as_array() else {
         return false;
     };
-    matches!((step.keyword, step.slot), ("allOf", Slot::Index(_)))
-        && child
-            .as_object()
-            .is_some_and(|keywords| keywords.len() == 2)
+    keyword == "allOf"
+        && members(child).count() == 2
         && child.get("unevaluatedItems").is_some()
-        && skipped.len() == members.len()
+        && skipped.len() == elements(&parent["prefixItems"]).len()
         && skipped.iter().all(accepts_all)
         && is_portable_tuple(parent)
 }
@@ -104,12 +100,4 @@ fn nests(schema: &Value, levels: usize) -> bool {
         || walk::children(schema)
             .iter()
             .any(|(_, child)| nests(child, levels))
-}
-
-/// Whether `keyword` is all that `schema` asks of a value.
-fn says_only(schema: &Value, keyword: &str) -> bool {
-    let other = |name: &String| name != keyword && constrains(name);
-    schema
-        .as_object()
-        .is_some_and(|keywords| keywords.contains_key(keyword) && !keywords.keys().any(other))
 }

@@ -1,10 +1,49 @@
 //! Groups and quantifiers, with the widths that Python needs of a lookbehind.
 
-use super::{IN_HANDLER, Kind, NOT_JS, Scan, Width};
+use super::characters::{class, escape};
+use super::scan::Kind::{Lookaround, NotEcma, NotPython, NotRust};
+use super::scan::{IN_HANDLER, NOT_JS, Scan};
+use std::collections::HashSet;
+
+/// The least and the most characters that a part matches. Python needs them equal in a lookbehind.
+type Width = (u64, u64);
+
+/// Reads a whole pattern.
+pub(super) fn read(scan: &mut Scan<'_>) {
+    let mut groups = Groups::default();
+    while let Some(c) = scan.next() {
+        scan.start = scan.at - c.len_utf8();
+        let group = &mut groups.innermost;
+        match c {
+            '(' => groups.open(scan),
+            ')' => groups.close(scan),
+            '|' => drop(group.finish_alternative()),
+            '*' => group.repeat(scan, 0, u64::MAX),
+            '+' => group.repeat(scan, 1, u64::MAX),
+            '?' => group.repeat(scan, 0, 1),
+            '{' => group.braces(scan),
+            '}' | ']' => scan.fault(NotEcma, NOT_JS, &format!("write `\\{c}`")),
+            '^' | '$' => group.push((0, 0)),
+            '[' => {
+                group.push((1, 1));
+                class(scan);
+            }
+            '\\' if scan.eat("b") || scan.eat("B") => group.push((0, 0)),
+            '\\' if scan.rest().starts_with(|c| matches!(c, '1'..='9')) => {
+                groups.backreference(scan)
+            }
+            '\\' => {
+                group.push((1, 1));
+                escape(scan, false);
+            }
+            _ => group.push((1, 1)),
+        }
+    }
+}
 
 /// A group that is open.
 #[derive(Default)]
-pub(super) struct Group {
+struct Group {
     start: usize,
     number: Option<usize>,
     lookaround: bool,
@@ -19,169 +58,139 @@ pub(super) struct Group {
 }
 
 impl Group {
-    pub(super) fn push(&mut self, atom: Width) {
-        self.before = (
-            self.before.0.saturating_add(self.last.0),
-            self.before.1.saturating_add(self.last.1),
-        );
-        self.last = atom;
+    fn push(&mut self, atom: Width) {
+        let (least, most) = std::mem::replace(&mut self.last, atom);
+        self.before.0 = self.before.0.saturating_add(least);
+        self.before.1 = self.before.1.saturating_add(most);
     }
 
-    pub(super) fn finish_alternative(&mut self) -> Width {
+    fn finish_alternative(&mut self) -> Width {
         self.push((0, 0));
-        let (least, most) = std::mem::take(&mut self.before);
-        let width = self
+        let this = std::mem::take(&mut self.before);
+        let earlier = self.finished.unwrap_or(this);
+        *self
             .finished
-            .map_or((least, most), |(a, b)| (a.min(least), b.max(most)));
-        self.finished = Some(width);
-        width
+            .insert((earlier.0.min(this.0), earlier.1.max(this.1)))
+    }
+
+    fn repeat(&mut self, scan: &mut Scan<'_>, least: u64, most: u64) {
+        self.last.0 = self.last.0.saturating_mul(least);
+        self.last.1 = self.last.1.saturating_mul(most);
+        if !scan.eat("?") && scan.eat("+") {
+            let fix = "drop the last `+`: JavaScript has no possessive quantifier";
+            scan.fault(NotEcma, NOT_JS, fix);
+        }
+    }
+
+    fn braces(&mut self, scan: &mut Scan<'_>) {
+        let least = scan.digits();
+        let most = if scan.eat(",") { scan.digits() } else { least };
+        if !scan.eat("}") || least.is_empty() {
+            let fix = "write a count as `{2}`, `{2,}` or `{0,2}`, without spaces, and a literal brace as `\\{`";
+            return scan.fault(NotEcma, NOT_JS, fix);
+        }
+        let count = |digits: &str| digits.parse().unwrap_or(u64::MAX);
+        let is_huge = |digits: &str| !digits.is_empty() && count(digits) >= u64::from(u32::MAX);
+        if is_huge(least) || is_huge(most) {
+            scan.fault(NotPython, "is more than Python can count", "use `*` or `+`");
+        }
+        self.repeat(scan, count(least), count(most));
     }
 }
 
-impl Scan<'_> {
-    pub(super) fn repeat(&mut self, least: u64, most: u64) {
-        let last = self.group.last;
-        self.group.last = (last.0.saturating_mul(least), last.1.saturating_mul(most));
-        if !self.eat("?") && self.eat("+") {
-            self.fault(
-                Kind::NotEcma,
-                NOT_JS,
-                "drop the last `+`: JavaScript has no possessive quantifier",
-            );
-        }
-    }
+#[derive(Default)]
+struct Groups<'a> {
+    innermost: Group,
+    outer: Vec<Group>,
+    /// The width of each capturing group, once it is closed.
+    captures: Vec<Option<Width>>,
+    names: HashSet<&'a str>,
+}
 
-    pub(super) fn braces(&mut self) {
-        let digits = |scan: &mut Self| scan.take(|c| c.is_ascii_digit());
-        let least = digits(self);
-        let most = if self.eat(",") { digits(self) } else { least };
-        if !self.eat("}") || least.is_empty() {
-            let fix = "write a count as `{2}`, `{2,}` or `{0,2}`, without spaces, and a literal brace as `\\{`";
-            return self.fault(Kind::NotEcma, NOT_JS, fix);
-        }
-        let count = |digits: &str| digits.parse().unwrap_or(u64::MAX);
-        if [least, most]
-            .iter()
-            .any(|n| !n.is_empty() && count(n) >= u64::from(u32::MAX))
-        {
-            self.fault(
-                Kind::NotPython,
-                "is more than Python can count",
-                "use `*` or `+`",
-            );
-        }
-        self.repeat(count(least), count(most));
-    }
-
-    pub(super) fn open(&mut self) {
-        let mut group = Group {
-            start: self.start,
-            ..Group::default()
-        };
-        let mut captures = false;
+impl<'a> Groups<'a> {
+    fn open(&mut self, scan: &mut Scan<'a>) {
         let unnamed = "use a group without a name, `(...)`";
-        group.behind = self.eat("?<=") || self.eat("?<!");
-        if group.behind || self.eat("?=") || self.eat("?!") {
-            group.lookaround = true;
-            self.fault(
-                Kind::Lookaround,
-                "is a lookaround, which OpenAI and Rust refuse",
-                IN_HANDLER,
-            );
-        } else if self.eat("?<") {
-            captures = true;
-            let name = self.take(|c| c != '>' && c != ')');
-            self.eat(">");
+        let behind = scan.eat("?<=") || scan.eat("?<!");
+        let lookaround = behind || scan.eat("?=") || scan.eat("?!");
+        let mut captures = !lookaround;
+        if lookaround {
+            let problem = "is a lookaround, which OpenAI and Rust refuse";
+            scan.fault(Lookaround, problem, IN_HANDLER);
+        } else if scan.eat("?<") {
+            let name = scan.take(|c| c != '>' && c != ')');
+            scan.eat(">");
             if !self.names.insert(name) {
-                self.fault(
-                    Kind::NotEcma,
-                    "repeats a name, which Node.js before 23 refuses",
-                    unnamed,
-                );
+                let problem = "repeats a name, which Node.js before 23 refuses";
+                scan.fault(NotEcma, problem, unnamed);
             }
-            self.fault(
-                Kind::NotPython,
-                "is a named group, which Python spells differently",
-                unnamed,
-            );
-        } else if self.eat("?P<") {
-            captures = true;
-            self.fault(
-                Kind::NotEcma,
-                "starts a named group, which JavaScript spells differently",
-                unnamed,
-            );
-        } else if !self.eat("?") {
-            captures = true;
-        } else if !self.eat(":") {
-            let flags = self.take(|c| c.is_ascii_alphabetic() || c == '-');
-            if !flags.is_empty() && (self.eat(")") || self.eat(":")) {
+            let problem = "is a named group, which Python spells differently";
+            scan.fault(NotPython, problem, unnamed);
+        } else if scan.eat("?P<") {
+            let problem = "starts a named group, which JavaScript spells differently";
+            scan.fault(NotEcma, problem, unnamed);
+        } else if scan.eat("?:") {
+            captures = false;
+        } else if scan.eat("?") {
+            captures = false;
+            let flags = scan.take(|c| c.is_ascii_alphabetic() || c == '-');
+            if !flags.is_empty() && (scan.eat(")") || scan.eat(":")) {
                 let fix =
                     "spell the effect out: `[Aa]` for either case, `[\\s\\S]` for any character";
-                self.fault(
-                    Kind::NotEcma,
-                    "sets a flag, which JavaScript clients refuse",
-                    fix,
-                );
+                scan.fault(NotEcma, "sets a flag, which JavaScript clients refuse", fix);
             } else {
-                self.next();
-                self.fault(
-                    Kind::NotEcma,
-                    NOT_JS,
-                    "use a plain group, `(...)` or `(?:...)`",
-                );
+                scan.next();
+                scan.fault(NotEcma, NOT_JS, "use a plain group, `(...)` or `(?:...)`");
             }
-            if self.pattern[..self.at].ends_with(')') {
+            if scan.construct().ends_with(')') {
                 return;
             }
         }
-        let own = group.behind.then_some(self.captures.len());
-        group.groups_before = self.group.groups_before.or(own);
+        let earlier = self.captures.len();
+        let group = Group {
+            start: scan.start,
+            number: captures.then_some(earlier),
+            lookaround,
+            behind,
+            groups_before: self.innermost.groups_before.or(behind.then_some(earlier)),
+            ..Group::default()
+        };
         if captures {
-            group.number = Some(self.captures.len());
             self.captures.push(None);
         }
-        self.outer.push(std::mem::replace(&mut self.group, group));
+        self.outer
+            .push(std::mem::replace(&mut self.innermost, group));
     }
 
-    pub(super) fn close(&mut self) {
+    fn close(&mut self, scan: &mut Scan<'_>) {
         let Some(parent) = self.outer.pop() else {
             return;
         };
-        let mut group = std::mem::replace(&mut self.group, parent);
+        let mut group = std::mem::replace(&mut self.innermost, parent);
         let width = group.finish_alternative();
         if let Some(number) = group.number {
             self.captures[number] = Some(width);
         }
         if group.behind && width.0 != width.1 {
-            self.start = group.start;
-            self.fault(
-                Kind::NotPython,
-                "looks behind by a varying length, which Python refuses",
-                IN_HANDLER,
-            );
+            scan.start = group.start;
+            let problem = "looks behind by a varying length, which Python refuses";
+            scan.fault(NotPython, problem, IN_HANDLER);
         }
-        self.group
-            .push(if group.lookaround { (0, 0) } else { width });
+        let width = if group.lookaround { (0, 0) } else { width };
+        self.innermost.push(width);
     }
 
-    pub(super) fn backreference(&mut self) -> Width {
-        self.take(|c| c.is_ascii_digit());
-        let number = self.pattern[self.start + 1..self.at].parse::<usize>().ok();
-        let earlier = &self.captures[..self.group.groups_before.unwrap_or(self.captures.len())];
-        let width = number.and_then(|number| *earlier.get(number - 1)?);
-        match width {
-            Some(_) => self.fault(
-                Kind::NotRust,
-                "is a backreference, which Rust refuses",
-                IN_HANDLER,
-            ),
-            None => self.fault(
-                Kind::NotPython,
+    fn backreference(&mut self, scan: &mut Scan<'_>) {
+        let number = scan.digits().parse::<usize>().ok();
+        let earlier = self.innermost.groups_before.unwrap_or(self.captures.len());
+        let width = number.and_then(|number| *self.captures[..earlier].get(number - 1)?);
+        let (kind, problem) = match width {
+            Some(_) => (NotRust, "is a backreference, which Rust refuses"),
+            None => (
+                NotPython,
                 "refers to no earlier group, which Python refuses",
-                IN_HANDLER,
             ),
-        }
-        width.unwrap_or_default()
+        };
+        scan.fault(kind, problem, IN_HANDLER);
+        self.innermost.push(width.unwrap_or_default());
     }
 }

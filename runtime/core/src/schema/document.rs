@@ -2,7 +2,7 @@
 
 pub(crate) use crate::json::byte_size;
 
-use crate::schema::walk::{self, Step};
+use crate::schema::walk::{self, Judges, Step};
 use crate::schema::{Dialect, Side, dialect};
 use crate::schema::{References, Unresolved};
 use crate::schema::{pointer, read};
@@ -133,6 +133,46 @@ impl<'a> Document<'a> {
         pointer::join(&self.pointer(node), keyword)
     }
 
+    /// The innermost node around `pointer`, which starts at the schema's root, and the tokens that lead on from it.
+    pub(crate) fn around(&self, pointer: &str) -> (usize, Vec<String>) {
+        let (mut value, mut node, mut below) = (self.root().schema, ROOT, Vec::new());
+        for token in pointer::tokens(pointer) {
+            value = match token.parse::<usize>() {
+                Ok(index) if value.is_array() => &value[index],
+                _ => &value[&token],
+            };
+            match self.by_address.get(&std::ptr::from_ref(value)) {
+                Some(inner) => (node, below) = (*inner, Vec::new()),
+                None => below.push(token),
+            }
+        }
+        (node, below)
+    }
+
+    /// The indices of the nodes that are `wanted`.
+    pub(crate) fn find(&self, wanted: impl Fn(&Node<'a>) -> bool) -> impl Iterator<Item = usize> {
+        (0..self.nodes.len()).filter(move |index| wanted(&self.nodes[*index]))
+    }
+
+    /// The nodes whose `$ref` lies on a cycle of `graph`.
+    pub(crate) fn on_cycles(&self, graph: &Graph) -> impl Iterator<Item = usize> + use<'_, 'a> {
+        let components = graph.components();
+        (0..self.nodes.len()).filter(move |index| {
+            let target = self.nodes[*index].target.and_then(Result::ok);
+            target.is_some_and(|target| components[target] == components[*index])
+        })
+    }
+
+    /// The edges from each schema to those that it applies, to the same value or to a part of it.
+    pub(crate) fn applied(&self) -> Graph {
+        self.edges(|_, step, _| step.judges != Judges::Nothing)
+    }
+
+    /// The edges from each schema to those that it applies to the same value.
+    pub(crate) fn applied_in_place(&self) -> Graph {
+        self.edges(|_, step, _| step.judges == Judges::Same)
+    }
+
     /// For each node, the target of its `$ref` and the children that `follows` picks, given parent, step and child.
     pub(crate) fn edges(
         &self,
@@ -180,7 +220,7 @@ impl Graph {
     }
 
     /// For each node, a number that it shares with exactly the nodes on a cycle with it (Kosaraju's algorithm).
-    pub(crate) fn components(&self) -> Vec<usize> {
+    fn components(&self) -> Vec<usize> {
         let count = self.0.len();
         let (mut seen, mut finished) = (vec![false; count], Vec::new());
         let Self(reversed) = self.reversed();

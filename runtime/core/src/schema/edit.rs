@@ -27,6 +27,12 @@ pub fn take(schema: &mut Value, keyword: &str) -> Option<Value> {
     schema.as_object_mut()?.shift_remove(keyword)
 }
 
+/// Removes those of `keywords` that `schema` has, and gives them in that order.
+pub(crate) fn take_all(schema: &mut Value, keywords: &[&str]) -> Map<String, Value> {
+    let taken = |keyword: &&str| Some(((*keyword).to_owned(), take(schema, keyword)?));
+    keywords.iter().filter_map(taken).collect()
+}
+
 /// Removes a keyword that holds an array, and gives its elements.
 pub(crate) fn take_list(schema: &mut Value, keyword: &str) -> Vec<Value> {
     match take(schema, keyword) {

@@ -37,6 +37,11 @@ pub fn count(value: &Value) -> Option<u64> {
     Some(value.as_u64().unwrap_or(whole as u64))
 }
 
+/// Whether `schema` has one of `keywords`.
+pub(crate) fn has_any(schema: &Value, keywords: &[&str]) -> bool {
+    keywords.iter().any(|keyword| schema.get(keyword).is_some())
+}
+
 /// The names in `type`.
 pub fn types(schema: &Value) -> impl Iterator<Item = &str> {
     let names = match &schema["type"] {

@@ -50,6 +50,13 @@ impl Step<'_> {
             Slot::Name(name) => pointer::push(to, name),
         }
     }
+
+    /// The pointer that this step leads to from `parent`.
+    pub(crate) fn pointer_from(&self, parent: &str) -> String {
+        let mut pointer = parent.to_owned();
+        self.push_to(&mut pointer);
+        pointer
+    }
 }
 
 /// One body for the shared and the mutable borrow, which Rust cannot abstract over.

@@ -181,7 +181,7 @@ fn the_rules_that_can_stop_a_server_do_not_grow() {
 
 #[test]
 fn every_rule_hurts_some_client() {
-    for rule in RULES {
+    for rule in RULES.iter() {
         assert!(
             rule.harms().next().is_some(),
             "{} has a line in no client's facts",

@@ -12,7 +12,7 @@ fn named(name: &str) -> Value {
 #[test]
 fn rule_names_are_unique_kebab_case_and_each_rule_has_a_source() {
     let mut names = HashSet::new();
-    for rule in RULES {
+    for rule in RULES.iter() {
         assert!(names.insert(rule.name), "{}", rule.name);
         assert!(
             rule.name

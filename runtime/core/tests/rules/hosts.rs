@@ -202,7 +202,7 @@ fn the_table_names_the_versions_that_were_recorded() {
     for host in HOSTS {
         let recording = recording(host.name());
         let version = recording["version"].as_str().unwrap();
-        for rule in RULES {
+        for rule in RULES.iter() {
             for harm in rule
                 .harms()
                 .filter(|harm| harm.client == host && harm.evidence == Evidence::Measured)

@@ -1,8 +1,8 @@
 //! What the portable rewrites make of particular schemas.
 
-use crate::tools::{DRAFT_07, holding, input, output, plain, rules, with};
+use crate::tools::{DRAFT_07, holding, input, make_portable, output, plain, rules, with};
 use serde_json::{Value, json};
-use tooldef_core::convert::make_portable;
+use tooldef_core::convert::{Options, convert_tool};
 use tooldef_core::rules::Client;
 
 /// `tool` after the rewrites, which must change nothing the second time.
@@ -140,7 +140,13 @@ fn tuples_in_the_output_take_the_forms_that_draft_07_clients_accept() {
 
 #[test]
 fn an_empty_description_goes() {
-    assert_eq!(portable(with(plain(), json!({"description": ""}))), plain());
+    let mut tool = with(plain(), json!({"description": ""}));
+    let options = Options {
+        portable: true,
+        ..Options::default()
+    };
+    assert!(convert_tool(&mut tool, &options).changed);
+    assert_eq!(tool, plain());
 }
 
 #[test]
@@ -182,6 +188,10 @@ fn the_faults_of_single_providers_are_mended_in_an_input() {
         (
             json!({"type": "string", "properties": {"a": {}}, "required": ["a"]}),
             json!({"type": "string"}),
+        ),
+        (
+            json!({"type": "string", "prefixItems": [number], "items": false}),
+            json!({"type": "string", "prefixItems": [number]}),
         ),
         (
             json!({"type": "number", "anyOf": [{"minimum": 1}, {"type": "integer"}]}),

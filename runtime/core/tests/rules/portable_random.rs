@@ -1,11 +1,10 @@
 //! The portable rewrites on random schemas, with a validator as the judge.
 
-use crate::tools::{input, output, rules};
+use crate::tools::{input, make_portable, output, rules};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
-use tooldef_core::convert::make_portable;
 use tooldef_core::rules::Client;
 
 const NAMES: [&str; 3] = ["a", "b", "$ref"];

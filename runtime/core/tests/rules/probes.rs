@@ -35,6 +35,7 @@ fn every_rule_about_definitions_has_a_probe() {
         .flat_map(|(_, tools)| check_list(&tools, Client::KNOWN));
     let probed: HashSet<_> = findings.map(|finding| finding.rule.name).collect();
     let unprobed: Vec<_> = table::of_definitions()
+        .into_iter()
         .map(|rule| rule.name)
         .filter(|name| !probed.contains(name))
         .collect();

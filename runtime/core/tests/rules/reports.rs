@@ -39,7 +39,7 @@ fn each_reported_fault_is_found_at_its_pointer_with_its_weight() {
 
 #[test]
 fn every_harm_says_how_recent_its_evidence_is() {
-    for rule in RULES {
+    for rule in RULES.iter() {
         for harm in rule
             .harms()
             .filter(|harm| harm.evidence != Evidence::Unchecked)

@@ -1,7 +1,9 @@
 //! Reads the findings of a tool.
 
 use serde_json::Value;
+use tooldef_core::convert;
 use tooldef_core::rules::{Client, Evidence, Finding, check_tool};
+use tooldef_core::schema::Side;
 
 pub use tooldef_test_support::tools::*;
 
@@ -37,4 +39,13 @@ pub fn refusals(tool: &Value) -> Vec<Finding> {
     let mut findings = check_tool(tool, Client::DEFAULT);
     findings.retain(Finding::stops_a_server);
     findings
+}
+
+/// Applies the portable rewrites to both schemas, without converting them first.
+pub fn make_portable(tool: &mut Value) -> bool {
+    let changed = Side::BOTH.map(|side| {
+        let schema = tool.get_mut(side.field());
+        schema.is_some_and(|schema| convert::make_portable(schema, side))
+    });
+    changed.contains(&true)
 }

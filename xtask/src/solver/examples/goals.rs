@@ -6,9 +6,9 @@ use crate::solver::place::{ItemSchemas, PlaceView, SchemaAt, SchemaVariant, Valu
 use crate::solver::solve::Solver;
 use serde_json::{Number, Value, json};
 use std::collections::BTreeSet;
-use tooldef_core::rules::MAX_SAFE_INTEGER;
 use tooldef_core::schema::keywords::{Bound, KEYWORDS};
 use tooldef_core::schema::read;
+use tooldef_core::schema::read::MAX_SAFE_INTEGER;
 
 /// How many places of a schema are visited, and how deep.
 const MAX_PLACES: usize = 1_000;

@@ -6,9 +6,8 @@
 use super::merge::{add_exactly, merge};
 use crate::convert::naming::hoisted_name;
 use crate::schema::document::{Document, Node, ROOT, byte_size};
-use crate::schema::pointer;
 use crate::schema::walk::{self, Holds, Judges};
-use crate::schema::{Dialect, Side, dialect};
+use crate::schema::{Dialect, Side, dialect, pointer, read};
 use serde_json::{Map, Value};
 use std::collections::{HashMap, HashSet};
 
@@ -22,58 +21,28 @@ const MAX_LEVELS: usize = 56;
 /// `schema` without the references and definitions that it can do without; `None` if it is best left alone.
 pub(super) fn inline(schema: &Value, side: Side) -> Option<Value> {
     let document = Document::new(schema, side);
-    let graph = document.edges(|_, step, _| step.judges != Judges::Nothing);
+    let graph = document.applied();
     let is_used = graph.reached_from([ROOT]);
-    let used = || {
-        document
-            .nodes
-            .iter()
-            .zip(&is_used)
-            .filter(|(_, is_used)| **is_used)
-            .map(|(node, _)| node)
-    };
-    let has_work =
-        |node: &Node<'_>| node.has("$ref") || node.has("$defs") || node.has("definitions");
+    let is_in_use = |kind: fn(&Node<'_>) -> bool| document.find(kind).any(|index| is_used[index]);
+    let has_work = |node: &Node<'_>| read::has_any(node.schema, &["$ref", "$defs", "definitions"]);
     let is_foreign = |node: &Node<'_>| dialect::of(node.schema) != Some(Dialect::Draft2020_12);
-    if !used().any(has_work)
-        || used().any(depends_on_place)
-        || document.nodes.iter().any(is_foreign)
+    if !is_in_use(has_work) || is_in_use(depends_on_place) || document.nodes.iter().any(is_foreign)
     {
         return None;
     }
 
-    let components = graph.components();
-    let mut is_recursive = vec![false; document.nodes.len()];
-    for (index, node) in document.nodes.iter().enumerate() {
-        if let Some(Ok(target)) = node.target {
-            is_recursive[target] |= components[target] == components[index];
-        }
-    }
+    let target = |index: usize| document.nodes[index].target?.ok();
+    let recursive: HashSet<_> = document.on_cycles(&graph).filter_map(target).collect();
     let size = byte_size(schema);
     let budget = size
         .saturating_mul(MAX_GROWTH)
         .clamp(ALWAYS_ALLOWED_BYTES, size.saturating_add(MAX_ADDED_BYTES));
-    let write = |stays: Stays<'_>| {
-        let policy = Policy {
-            stays,
-            leftovers: Leftovers::InPlace,
-            budget,
-        };
-        rewrite_references(&document, policy)
-    };
-    write(&|target, _| is_recursive[target]).or_else(|| write(&|_, _| true))
+    let write = |stays: Stays<'_>| rewrite_references(&document, stays, Leftovers::InPlace, budget);
+    write(&|target, _| recursive.contains(&target)).or_else(|| write(&|_, _| true))
 }
 
 /// Whether a reference to a target stays one, given the targets whose copies it stands in.
 type Stays<'a> = &'a dyn Fn(usize, &[usize]) -> bool;
-
-/// What [`rewrite_references`] does with each reference.
-pub(crate) struct Policy<'a> {
-    pub(crate) stays: Stays<'a>,
-    pub(crate) leftovers: Leftovers,
-    /// About how many bytes the result may have.
-    pub(crate) budget: usize,
-}
 
 /// Where the references that stay point.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,12 +55,19 @@ pub(crate) enum Leftovers {
     Dangle,
 }
 
-/// The schema of `document`, with a copy of its target for each reference but those that stay. It is `None` past the
-/// budget or the limit on levels.
-pub(crate) fn rewrite_references(document: &Document<'_>, policy: Policy<'_>) -> Option<Value> {
+/// The schema of `document`, with a copy of its target for each reference but those that stay. It is `None` past about
+/// `budget` bytes, or the limit on levels.
+pub(crate) fn rewrite_references(
+    document: &Document<'_>,
+    stays: Stays<'_>,
+    leftovers: Leftovers,
+    budget: usize,
+) -> Option<Value> {
     let inliner = Inliner {
         document,
-        policy,
+        stays,
+        leftovers,
+        budget,
         open: Vec::new(),
         hoisted: Hoisted::default(),
     };
@@ -116,7 +92,9 @@ struct Hoisted {
 /// Its methods give `None` past a limit, or for a schema that is malformed.
 struct Inliner<'d, 'a> {
     document: &'d Document<'a>,
-    policy: Policy<'d>,
+    stays: Stays<'d>,
+    leftovers: Leftovers,
+    budget: usize,
     /// The targets that are being copied, one within the other.
     open: Vec<usize>,
     hoisted: Hoisted,
@@ -128,25 +106,19 @@ impl Inliner<'_, '_> {
         if let Some(Ok(target)) = self.document.root().target {
             // Clients look for `type` and `properties` at the root, so even a recursive target is copied there once.
             let is_endless = self.stays(target) && self.document.nodes[target].has("$ref");
-            let copy = if is_endless {
-                None
-            } else {
-                Some(self.copy(target, 1)?)
-            };
+            let is_input = self.document.side == Side::Input;
             let hurts = |copy: &Value| {
-                self.document.side == Side::Input
-                    && ["allOf", "anyOf", "oneOf", "enum", "not"]
-                        .iter()
-                        .any(|keyword| copy.get(keyword).is_some())
+                is_input && read::has_any(copy, &["allOf", "anyOf", "oneOf", "enum", "not"])
             };
-            if copy
-                .filter(|copy| !hurts(copy))
-                .is_none_or(|copy| merge(&mut root, copy).is_err())
-            {
+            let is_merged = !is_endless && {
+                let copy = self.copy(target, 1)?;
+                !hurts(&copy) && merge(&mut root, copy).is_ok()
+            };
+            if !is_merged {
                 root.insert("$ref".to_owned(), self.reference(target));
             }
         }
-        if self.policy.leftovers == Leftovers::Dangle {
+        if self.leftovers == Leftovers::Dangle {
             return Some(root.into());
         }
         let mut definitions = Map::new();
@@ -161,7 +133,7 @@ impl Inliner<'_, '_> {
     }
 
     fn stays(&self, target: usize) -> bool {
-        (self.policy.stays)(target, &self.open)
+        (self.stays)(target, &self.open)
     }
 
     fn copy(&mut self, target: usize, level: usize) -> Option<Value> {
@@ -206,17 +178,14 @@ impl Inliner<'_, '_> {
             let value = match (keyword, walk::keyword(keyword), value) {
                 ("$ref", ..) | (_, Some((_, Judges::Nothing)), _) => continue,
                 ("$id" | "$anchor" | "$dynamicAnchor" | "$schema", ..) if level > 0 => continue,
-                (_, Some((Holds::List | Holds::OneOrList, _)), Value::Array(list)) => Value::Array(
-                    list.iter()
-                        .map(|child| self.child(child, level))
-                        .collect::<Option<_>>()?,
-                ),
+                (_, Some((Holds::List | Holds::OneOrList, _)), Value::Array(list)) => {
+                    let children = list.iter().map(|child| self.child(child, level));
+                    children.collect::<Option<_>>()?
+                }
                 (_, Some((Holds::Map, _)), Value::Object(map)) => {
                     self.spend(map.keys().map(|name| name.len() + 4).sum())?;
-                    let member = |(name, child): (&String, _)| {
-                        Some((name.clone(), self.child(child, level)?))
-                    };
-                    Value::Object(map.iter().map(member).collect::<Option<_>>()?)
+                    let member = |(name, child)| Some((name, self.child(child, level)?));
+                    map.iter().map(member).collect::<Option<_>>()?
                 }
                 (_, Some((Holds::One | Holds::OneOrList, _)), child) => self.child(child, level)?,
                 (.., data) => self.data(data)?,
@@ -240,20 +209,16 @@ impl Inliner<'_, '_> {
     }
 
     fn spend(&mut self, bytes: usize) -> Option<()> {
-        self.policy.budget = self.policy.budget.checked_sub(bytes)?;
+        self.budget = self.budget.checked_sub(bytes)?;
         Some(())
     }
 
     /// The reference to `target` in the schema being written.
     fn reference(&mut self, target: usize) -> Value {
         let mut pointer = self.document.local_pointer(&self.document.nodes[target]);
-        if self.policy.leftovers == Leftovers::Gathered || !self.keeps_its_place(target) {
-            let Hoisted {
-                order,
-                names,
-                taken,
-            } = &mut self.hoisted;
-            let name = names.entry(target).or_insert_with(|| {
+        if self.leftovers == Leftovers::Gathered || !self.keeps_its_place(target) {
+            let (order, taken) = (&mut self.hoisted.order, &mut self.hoisted.taken);
+            let name = self.hoisted.names.entry(target).or_insert_with(|| {
                 let place = if target == ROOT { "/root" } else { &pointer };
                 let name = hoisted_name(place, order.len(), |name| taken.contains(name));
                 taken.insert(name.clone());

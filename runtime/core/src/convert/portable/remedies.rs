@@ -1,12 +1,12 @@
 //! The remedies that add, drop or respell keywords where they stand.
 
 use super::merge::merge;
-use super::respell::{respell, respell_pattern};
 use crate::convert::covers::type_covers;
-use crate::convert::{is_portable_tuple, tuple};
+use crate::convert::tuple::{self, is_portable_tuple};
+use crate::pattern;
 use crate::schema::document::{Document, Node, ROOT, elements, has_type, members};
-use crate::schema::walk::{self, Judges};
-use crate::schema::{Side, edit, keywords};
+use crate::schema::walk::Step;
+use crate::schema::{Side, edit, keywords, read, walk};
 use serde_json::{Value, json};
 
 /// Each merge reads all that was merged before it, so a longer `allOf` would take quadratic time.
@@ -22,182 +22,149 @@ const REFUSED_WHEN_IDLE: [&str; 6] = [
     "pattern",
 ];
 
-#[derive(Clone, Copy)]
-enum Remedy {
-    /// `true` as `{}`, and `false` as `{"not": {}}`.
-    SpellOut,
-    Drop(&'static str),
-    RespellPattern,
-    /// From beside `anyOf` into its branches.
-    MoveType,
-    AddItems,
-    WidenTuple,
-    AddType,
-    AddProperties,
-}
-
-/// Applies the remedies to a 2020-12 schema, and says whether there were any.
-pub(super) fn apply_all(schema: &mut Value, side: Side) -> bool {
-    let merged = side == Side::Input && merge_root(schema);
-    let remedies = find(&Document::new(schema, side));
+/// A 2020-12 schema, after the remedies that are due in it.
+pub(super) fn apply_all(schema: &Value, side: Side) -> Value {
+    let merged = merged_root(schema, side);
+    let before = merged.as_ref().unwrap_or(schema);
+    let document = Document::new(before, side);
+    let ties = Ties::new(&document);
+    let mut after = before.clone();
     // Children come first, so that a remedy which copies or moves them takes them as changed.
-    for (pointer, remedy) in remedies.iter().rev() {
-        if let Some(schema) = schema.pointer_mut(pointer) {
-            apply(*remedy, schema);
-        }
-    }
-    merged || !remedies.is_empty()
-}
-
-fn find(document: &Document<'_>) -> Vec<(String, Remedy)> {
-    let is_input = document.side == Side::Input;
-    let nodes = || document.nodes.iter().enumerate();
-    let is_dynamic = nodes().any(|(_, node)| node.has("$dynamicRef") || node.has("$recursiveRef"));
-    // `items` marks every element as evaluated, which an `unevaluatedItems` on the same value would notice.
-    let watchers: Vec<_> = nodes()
-        .filter(|(_, node)| node.has("unevaluatedItems"))
-        .map(|(index, _)| index)
-        .collect();
-    let all_watched = is_dynamic && !watchers.is_empty();
-    let is_watched = document
-        .edges(|_, step, _| step.judges == Judges::Same)
-        .reached_from(watchers);
-    let is_pinned = pinned(document);
-
-    let mut remedies = Vec::new();
-    for (index, node) in nodes() {
-        let mut propose = |remedy, is_due: bool| {
-            if is_due {
-                remedies.push((document.local_pointer(node), remedy));
-            }
-        };
-        let is_value = matches!(
-            node.under(),
-            Some("properties" | "items" | "prefixItems" | "anyOf" | "oneOf" | "$defs")
-        );
-        propose(
-            Remedy::SpellOut,
-            node.schema == true && is_value || node.schema == false && node.is_top_property(),
-        );
-        propose(Remedy::Drop("format"), has_integer_format(node.schema));
-        let lacks_items = has_type(node.schema, "array") && !node.has("items");
-        propose(
-            Remedy::AddItems,
-            is_input && lacks_items && !is_watched[index] && !all_watched,
-        );
-        propose(
-            Remedy::WidenTuple,
-            (!is_input || node.schema["items"] == false)
-                && !is_dynamic
-                && is_narrow_tuple(document, node, &is_pinned),
-        );
-        if is_input {
-            let pattern = node.schema["pattern"].as_str();
-            propose(
-                Remedy::RespellPattern,
-                pattern.and_then(respell_pattern).is_some(),
-            );
-            propose(
-                Remedy::MoveType,
-                index != ROOT && can_move_type(document, node, &is_pinned),
-            );
-            for keyword in REFUSED_WHEN_IDLE
-                .into_iter()
-                .filter(|keyword| node.has(keyword))
-            {
-                let holds_pinned = || {
-                    walk::children(node.schema).iter().any(|(step, child)| {
-                        step.keyword == keyword && is_pinned[document.index_of(child)]
-                    })
-                };
-                propose(
-                    Remedy::Drop(keyword),
-                    keywords::find(keyword).is_idle_in(node.schema) && !holds_pinned(),
-                );
-            }
-        }
-        if index == ROOT {
-            // Arguments are always an object, but a reference to the root may judge any value.
-            let is_target = is_dynamic
-                || document
-                    .nodes
-                    .iter()
-                    .any(|node| node.target == Some(Ok(ROOT)));
-            let gains_type =
-                !node.has("type") && (is_input && !is_target || implies_object(node.schema));
-            propose(
-                Remedy::AddProperties,
-                is_input
-                    && !node.has("properties")
-                    && (gains_type || node.schema["type"] == "object"),
-            );
-            propose(Remedy::AddType, gains_type);
-        }
-    }
-    remedies
-}
-
-fn apply(remedy: Remedy, schema: &mut Value) {
-    match remedy {
-        Remedy::SpellOut => _ = edit::keywords(schema),
-        Remedy::Drop(keyword) => drop(edit::take(schema, keyword)),
-        Remedy::RespellPattern => respell(schema),
-        Remedy::MoveType => {
-            let name = edit::take(schema, "type").unwrap_or_default();
-            for branch in schema["anyOf"].as_array_mut().into_iter().flatten() {
-                if branch.get("type").is_none() {
-                    edit::keywords(branch).shift_insert(0, "type".to_owned(), name.clone());
-                }
-            }
-        }
-        Remedy::AddItems => edit::set(schema, "items", json!({})),
-        Remedy::AddType => edit::set(schema, "type", "object"),
-        Remedy::AddProperties => edit::set(schema, "properties", json!({})),
-        Remedy::WidenTuple => tuple::widen(edit::keywords(schema)),
-    }
-}
-
-/// For each node, whether it or a schema inside it has a name or is pointed at, so that it must not move or be copied.
-fn pinned(document: &Document<'_>) -> Vec<bool> {
-    let is_named = |node: &Node<'_>| {
-        ["$id", "$anchor", "$dynamicAnchor"]
-            .iter()
-            .any(|keyword| node.has(keyword))
-    };
-    let mut pinned: Vec<_> = document.nodes.iter().map(is_named).collect();
-    for target in document.nodes.iter().filter_map(|node| node.target?.ok()) {
-        pinned[target] = true;
-    }
     for (index, node) in document.nodes.iter().enumerate().rev() {
-        if let Some((parent, _)) = node.parent {
-            pinned[parent] |= pinned[index];
+        if let Some(schema) = after.pointer_mut(&document.local_pointer(node)) {
+            if index == ROOT {
+                complete_root(schema, &ties);
+            }
+            if side == Side::Input {
+                apply_to_input(schema, index, &ties);
+            }
+            apply_to_either(schema, index, &ties);
         }
     }
-    pinned
+    after
 }
 
-/// Whether each branch of the `anyOf` in `node` can take the `type` beside it, or already has one within it.
-fn can_move_type(document: &Document<'_>, node: &Node<'_>, is_pinned: &[bool]) -> bool {
-    let (Some(name), branches) = (node.schema.get("type"), elements(&node.schema["anyOf"])) else {
+/// What ties the schemas of a document to each other, so that an edit of one would change the meaning of another.
+struct Ties<'a> {
+    document: &'a Document<'a>,
+    /// A dynamic reference may point at any schema.
+    is_dynamic: bool,
+    /// For each node, whether it or a schema inside it has a name or is pointed at, so that it must not move or be copied.
+    is_pinned: Vec<bool>,
+    /// For each node, whether an `unevaluatedItems` sees which elements it evaluates.
+    is_watched: Vec<bool>,
+}
+
+impl<'a> Ties<'a> {
+    fn new(document: &'a Document<'a>) -> Self {
+        let nodes = &document.nodes;
+        let is_dynamic = |node: &Node<'_>| node.has("$dynamicRef") || node.has("$recursiveRef");
+        let is_dynamic = nodes.iter().any(is_dynamic);
+        let is_named =
+            |node: &Node<'_>| read::has_any(node.schema, &["$id", "$anchor", "$dynamicAnchor"]);
+        let mut is_pinned: Vec<_> = nodes.iter().map(is_named).collect();
+        for target in nodes.iter().filter_map(|node| node.target?.ok()) {
+            is_pinned[target] = true;
+        }
+        for (index, node) in nodes.iter().enumerate().rev() {
+            if let Some((parent, _)) = node.parent {
+                is_pinned[parent] |= is_pinned[index];
+            }
+        }
+        let watchers = document.find(|node| node.has("unevaluatedItems"));
+        let mut is_watched = document.applied_in_place().reached_from(watchers);
+        if is_dynamic && is_watched.contains(&true) {
+            is_watched.fill(true);
+        }
+        Self {
+            document,
+            is_dynamic,
+            is_pinned,
+            is_watched,
+        }
+    }
+
+    /// Whether `part` of the document is a schema that may move or be copied.
+    fn can_move(&self, part: &Value) -> bool {
+        walk::is_schema(part) && !self.is_pinned[self.document.index_of(part)]
+    }
+}
+
+fn complete_root(schema: &mut Value, ties: &Ties<'_>) {
+    let (document, root) = (ties.document, ties.document.root());
+    let is_input = document.side == Side::Input;
+    // Arguments are always an object, but a reference to the root may judge any value.
+    let is_target = ties.is_dynamic || document.nodes.iter().any(|it| it.target == Some(Ok(ROOT)));
+    if !root.has("type") && (is_input && !is_target || implies_object(root.schema)) {
+        edit::set(schema, "type", "object");
+    }
+    if is_input && !root.has("properties") && schema["type"] == "object" {
+        edit::set(schema, "properties", json!({}));
+    }
+}
+
+fn apply_to_input(schema: &mut Value, index: usize, ties: &Ties<'_>) {
+    let before = ties.document.nodes[index].schema;
+    for keyword in REFUSED_WHEN_IDLE {
+        let is_pinned =
+            |(step, child): (Step<'_>, _)| step.keyword == keyword && !ties.can_move(child);
+        if schema.get(keyword).is_some()
+            && keywords::find(keyword).is_idle_in(before)
+            && !walk::children(before).into_iter().any(is_pinned)
+        {
+            edit::take(schema, keyword);
+        }
+    }
+    if index != ROOT && can_move_type(before, ties) {
+        let name = edit::take(schema, "type").unwrap_or_default();
+        for branch in schema["anyOf"].as_array_mut().into_iter().flatten() {
+            if branch.get("type").is_none() {
+                edit::keywords(branch).shift_insert(0, "type".to_owned(), name.clone());
+            }
+        }
+    }
+    if let Some(respelt) = schema["pattern"].as_str().and_then(pattern::respelt) {
+        edit::set(schema, "pattern", respelt);
+    }
+    // `items` marks every element as evaluated.
+    if has_type(before, "array") && before.get("items").is_none() && !ties.is_watched[index] {
+        edit::set(schema, "items", json!({}));
+    }
+}
+
+fn apply_to_either(schema: &mut Value, index: usize, ties: &Ties<'_>) {
+    let node = &ties.document.nodes[index];
+    let hurts = ties.document.side == Side::Output || schema["items"] == false;
+    if hurts && !ties.is_dynamic && is_narrow_tuple(node.schema, ties) {
+        tuple::widen(edit::keywords(schema));
+    }
+    if has_integer_format(node.schema) {
+        edit::take(schema, "format");
+    }
+    let is_value = matches!(
+        node.under(),
+        Some("properties" | "items" | "prefixItems" | "anyOf" | "oneOf" | "$defs")
+    );
+    if node.schema == true && is_value || node.schema == false && node.is_top_property() {
+        // It writes `{}` for `true`, and `{"not": {}}` for `false`.
+        edit::keywords(schema);
+    }
+}
+
+/// Whether each branch of the `anyOf` in `schema` can take the `type` beside it, or already has one within it.
+fn can_move_type(schema: &Value, ties: &Ties<'_>) -> bool {
+    let (Some(name), branches) = (schema.get("type"), elements(&schema["anyOf"])) else {
         return false;
     };
     let takes_it = |branch: &Value| match branch.get("type") {
         Some(own) => type_covers(name, own),
-        None => {
-            branch.is_object()
-                && !is_pinned[document.index_of(branch)]
-                && branch.get("$ref").is_none()
-        }
+        None => branch.is_object() && ties.can_move(branch) && branch.get("$ref").is_none(),
     };
     // `nullable` and a header's annotation are read together with the `type` beside them.
-    let reads_type = |schema: &Value| {
-        ["nullable", "x-mcp-header"]
-            .iter()
-            .any(|keyword| schema.get(keyword).is_some())
-    };
+    let reads_type = |schema: &Value| read::has_any(schema, &["nullable", "x-mcp-header"]);
     !branches.is_empty()
         && branches.iter().all(takes_it)
-        && !branches.iter().chain([node.schema]).any(reads_type)
+        && !branches.iter().chain([schema]).any(reads_type)
 }
 
 fn has_integer_format(schema: &Value) -> bool {
@@ -213,9 +180,8 @@ fn has_integer_format(schema: &Value) -> bool {
 
 fn implies_object(schema: &Value) -> bool {
     let all_branches = |keyword| {
-        schema[keyword]
-            .as_array()
-            .is_some_and(|list| !list.is_empty() && list.iter().all(implies_object))
+        let branches = elements(&schema[keyword]);
+        !branches.is_empty() && branches.iter().all(implies_object)
     };
     schema["type"] == "object"
         || all_branches("anyOf")
@@ -223,46 +189,36 @@ fn implies_object(schema: &Value) -> bool {
         || elements(&schema["allOf"]).iter().any(implies_object)
 }
 
-fn is_narrow_tuple(document: &Document<'_>, node: &Node<'_>, is_pinned: &[bool]) -> bool {
-    let schema = node.schema;
+fn is_narrow_tuple(schema: &Value, ties: &Ties<'_>) -> bool {
     let members = elements(&schema["prefixItems"]);
-    let can_move = |part: &Value| walk::is_schema(part) && !is_pinned[document.index_of(part)];
     !members.is_empty()
-        && members.iter().chain([&schema["items"]]).all(can_move)
+        && members.iter().all(|member| ties.can_move(member))
+        && ties.can_move(&schema["items"])
         && schema.get("allOf").is_none_or(Value::is_array)
         && !is_portable_tuple(schema)
 }
 
-/// Merges an `allOf` at the root into the root, if all of it fits.
-fn merge_root(schema: &mut Value) -> bool {
-    let Some(mut merged) = schema
-        .as_object()
-        .filter(|_| schema["allOf"].is_array())
-        .cloned()
-    else {
-        return false;
-    };
-    let document = Document::new(schema, Side::Input);
-    let is_pinned = pinned(&document);
-    let can_move = |part: &Value| {
-        walk::is_schema(part) && !is_pinned[document.index_of(part)] && part.get("$ref").is_none()
-    };
-    if !elements(&schema["allOf"]).iter().all(can_move) {
-        return false;
+/// An input schema with the `allOf` at its root merged into the root, if all of it fits.
+fn merged_root(schema: &Value, side: Side) -> Option<Value> {
+    let parts = schema["allOf"].as_array().filter(|_| side == Side::Input)?;
+    let document = Document::new(schema, side);
+    let ties = Ties::new(&document);
+    let can_move = |part: &Value| ties.can_move(part) && part.get("$ref").is_none();
+    if !parts.iter().all(can_move) {
+        return None;
     }
-    while let Some(Value::Array(parts)) = merged.get("allOf").cloned() {
-        merged.shift_remove("allOf");
-        // An `unevaluated*` keyword of one part would come to see what the later parts evaluate.
-        let watches =
-            |part: &Value| members(part).any(|(keyword, _)| keyword.starts_with("unevaluated"));
-        if parts.len() > MAX_MERGED_PARTS
-            || parts
-                .into_iter()
-                .any(|part| watches(&part) || merge(&mut merged, part).is_err())
-        {
-            return false;
+    // An `unevaluated*` keyword of one part would come to see what the later parts evaluate.
+    let watches =
+        |part: &Value| members(part).any(|(keyword, _)| keyword.starts_with("unevaluated"));
+    let mut merged = schema.clone();
+    while merged["allOf"].is_array() {
+        let parts = edit::take_list(&mut merged, "allOf");
+        if parts.len() > MAX_MERGED_PARTS || parts.iter().any(watches) {
+            return None;
+        }
+        for part in parts {
+            merge(edit::keywords(&mut merged), part).ok()?;
         }
     }
-    *schema = merged.into();
-    true
+    Some(merged)
 }

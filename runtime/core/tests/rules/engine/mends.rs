@@ -290,7 +290,7 @@ fn every_rule_that_is_mended_in_a_message_has_a_test_here() {
     let tested: BTreeSet<_> = results
         .chain(pages)
         .chain(others)
-        .chain(table::of_definitions().map(|rule| rule.name))
+        .chain(table::of_definitions().into_iter().map(|rule| rule.name))
         .collect();
     for rule in RULES
         .iter()
