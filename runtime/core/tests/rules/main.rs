@@ -6,6 +6,7 @@ mod clients;
 mod definitions;
 mod digits;
 mod engine;
+mod guises;
 mod hosts;
 mod keywords;
 mod measured;

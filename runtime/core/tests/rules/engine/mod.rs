@@ -1,7 +1,9 @@
 //! The patch kit's engine, with the test as both the client and the server.
 
 mod calls;
+mod exchange;
 mod mends;
+mod results;
 
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -69,4 +71,47 @@ fn list(engine: &mut Engine, tools: &[Value]) -> Vec<Value> {
         &json!({"tools": tools}),
     );
     page["tools"].as_array().unwrap().clone()
+}
+
+const CLIENTS: [Client; 3] = [Client::Spec, Client::Sdk, Client::ClaudeCode];
+
+fn text(text: &str) -> Value {
+    json!([{"type": "text", "text": text}])
+}
+
+fn returning(member: Value) -> Value {
+    let mut tool = json!({"name": "t", "inputSchema": {"type": "object", "properties": {}}});
+    if !member.is_null() {
+        tool["outputSchema"] =
+            json!({"type": "object", "properties": {"v": member}, "additionalProperties": false});
+    }
+    tool
+}
+
+fn with_data(data: Value) -> Value {
+    json!({"content": text(&data.to_string()), "structuredContent": data})
+}
+
+fn greeting(revision: &str) -> Value {
+    json!({"protocolVersion": revision, "capabilities": {"tools": {}}, "serverInfo": {"name": "s", "version": "1"}})
+}
+
+/// An engine that has agreed on `revision` and listed `tool`, and the tool as it is advertised.
+fn session(clients: &[Client], tool: &Value, revision: &str) -> (Engine, Value) {
+    let mut engine = engine(options(clients));
+    answered(
+        &mut engine,
+        &request(1, "initialize", json!({})),
+        &greeting(revision),
+    );
+    let advertised = list(&mut engine, std::slice::from_ref(tool)).remove(0);
+    (engine, advertised)
+}
+
+fn called(engine: &mut Engine, result: &Value) -> (Value, Vec<String>) {
+    answered(engine, &call(1, "t", json!({})), result)
+}
+
+fn leaflet() -> String {
+    "Loosen the roots, shake off the old soil and water well afterwards. ".repeat(30)
 }
