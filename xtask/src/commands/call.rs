@@ -45,11 +45,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let arguments = parse_arguments(&args.arguments)?;
     let mut setup = Setup::default();
-    setup.ids.extend(
-        args.id
-            .chunks_exact(2)
-            .map(|pair| (pair[0].clone(), pair[1].clone())),
-    );
+    for pair in args.id.chunks_exact(2) {
+        setup.ids.push((pair[0].clone(), pair[1].clone()));
+    }
     for call in args.setup.chunks_exact(2) {
         let (tool, arguments) = (call[0].clone(), parse_arguments(&call[1])?);
         setup.calls.push(ToolCall { tool, arguments });
@@ -134,17 +132,11 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
 fn listed(caller: &mut Caller<'_>, name: &str) -> Result<Value, Error> {
     caller.refresh()?;
     let tools = &caller.list.tools;
-    tools
-        .iter()
-        .find(|tool| tool["name"] == name)
-        .cloned()
-        .ok_or_else(|| {
-            let names: Vec<_> = tools
-                .iter()
-                .filter_map(|tool| tool["name"].as_str())
-                .collect();
-            Error::unknown("tool", name, &names)
-        })
+    let Some(tool) = tools.iter().find(|tool| tool["name"] == name) else {
+        let names = Vec::from_iter(tools.iter().filter_map(|tool| tool["name"].as_str()));
+        return Err(Error::unknown("tool", name, &names));
+    };
+    Ok(tool.clone())
 }
 
 fn parse_arguments(text: &str) -> Result<Value, Error> {

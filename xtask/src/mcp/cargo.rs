@@ -45,29 +45,23 @@ pub(super) fn build(target: &CargoTarget) -> Result<PathBuf, Error> {
         .stdout(Stdio::piped());
 
     let mut cargo = Guarded::spawn(&mut command)?;
-    let mut executable = None;
-    let lines = cargo
-        .tree
-        .child
-        .stdout
-        .take()
-        .map(|stdout| BufReader::new(stdout).split(b'\n'));
-    for line in lines.into_iter().flatten().map_while(Result::ok) {
+    let (child, mut executable) = (&mut cargo.tree.child, None);
+    let stdout = child.stdout.take().map(BufReader::new);
+    let lines = stdout.into_iter().flat_map(|stdout| stdout.split(b'\n'));
+    for line in lines.map_while(Result::ok) {
         let message: Value = serde_json::from_slice(&line).unwrap_or_default();
-        if message["target"]["name"] == *target.name && message["target"]["kind"][0] == kind {
-            executable = message["executable"]
-                .as_str()
-                .map(PathBuf::from)
-                .or(executable);
+        if message["target"]["name"] == *target.name
+            && message["target"]["kind"][0] == kind
+            && let Some(path) = message["executable"].as_str()
+        {
+            executable = Some(PathBuf::from(path));
         }
     }
-    let has_built = cargo.tree.child.wait().is_ok_and(|status| status.success());
-    let outcome = if has_built {
-        "made no such program"
-    } else {
-        "failed; Cargo's message is above"
+    let outcome = match (child.wait(), executable) {
+        (Ok(status), Some(executable)) if status.success() => return Ok(executable),
+        (Ok(status), None) if status.success() => "made no such program",
+        _ => "failed; Cargo's message is above",
     };
-    executable
-        .filter(|_| has_built)
-        .ok_or_else(|| Error::new(format!("`cargo build {}` {outcome}", args.join(" "))))
+    let args = args.join(" ");
+    Err(Error::new(format!("`cargo build {args}` {outcome}")))
 }

@@ -18,7 +18,14 @@ mod variables;
 pub(crate) use connection::Failure;
 #[cfg(any(test, fuzzing))]
 pub(crate) use framing::Events;
-pub(crate) use link::{Link, lock, say};
+pub(crate) use link::{Link, say};
 pub(crate) use live::Live;
 pub(crate) use remote::{Remote, split_headers};
 pub(crate) use session::{Listing, Session};
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// No update leaves the client's or the proxy's state unsound, so a poisoned lock is as good as any.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

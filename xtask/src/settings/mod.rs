@@ -15,7 +15,7 @@ pub(crate) use budget::Budget;
 pub(crate) use host::{Host, HostEntry, HostKind, ToolFilter, WrittenTarget, is_host_file};
 pub(crate) use lint::{Allow, LintSettings};
 pub(crate) use server::{CargoTarget, Launch, Program, Server, Transport, split_command};
-pub(crate) use session::SessionSettings;
+pub(crate) use session::{HEADING, SessionSettings};
 pub(crate) use test::{GivenArguments, TestSettings, ToolCall};
 
 use crate::error::Error;

@@ -9,7 +9,8 @@ use tooldef_core::rules::REVISIONS;
 const CAPABILITIES: [&str; 3] = ["roots", "sampling", "elicitation"];
 
 const TIME: &str = r#"a time above zero, such as 30, "90s", "500ms" or "2m""#;
-const HEADING: &str = "Source";
+/// Where the help has the flags that name and reach a server.
+pub(crate) const HEADING: &str = "Source";
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct SessionSettings {

@@ -6,6 +6,7 @@ mod session;
 
 use super::connection::{Connection, Failure};
 use super::http::{Http, Route, SessionHeaders};
+use super::lock;
 use super::message::Message;
 use super::remote::Remote;
 use crate::error::Error;
@@ -17,7 +18,7 @@ use session::RemoteSession;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::Builder;
 use std::time::Instant;
 use tooldef_core::rpc::{self, Id};
@@ -169,9 +170,4 @@ fn own_error(id: impl std::fmt::Display, code: i64, cause: &str) -> String {
 /// Tells the proxy's user something. Most clients keep stderr in their log.
 pub(crate) fn say(message: &str) {
     output::eprint(&format!("tooldef proxy: {}\n", output::safe(message)));
-}
-
-/// No update leaves the client's or the proxy's state unsound, so a poisoned lock is as good as any.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,7 +9,7 @@ pub(crate) use words::without_secrets;
 use super::saved;
 use crate::error::Error;
 use crate::mcp;
-use crate::settings::{SessionSettings, Settings};
+use crate::settings::{HEADING, SessionSettings, Settings};
 use clap::{Arg, ArgAction};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -44,7 +44,6 @@ pub(crate) struct SourceArgs {
     config: Option<PathBuf>,
 }
 
-const HEADING: &str = "Source";
 const KINDS_OF_SOURCE: &str =
     "give a file, a snapshot folder, `-`, `--url URL` or `-- COMMAND ARGS...`";
 
