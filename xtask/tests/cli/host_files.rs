@@ -316,3 +316,15 @@ fn the_entry_for_the_proxy_is_in_the_hosts_own_form_and_sends_what_the_host_woul
         .says("--url")
         .never_says("ANTHROPIC");
 }
+
+#[test]
+fn a_dollar_sign_before_a_variable_does_not_escape_it() {
+    let sandbox = Sandbox::new();
+    let tools = json!({"tools": [{"name": "a", "title": "<PRICE>"}]});
+    Script::new().serves(tools).save(&sandbox, "script");
+    let entry = json!({"command": *PROGRAM, "env": {"PRICE": "$${AMOUNT}"}});
+    sandbox.write_json(".mcp.json", &json!({"mcpServers": {"a": entry}}));
+    let mut command = sandbox.command(["migrate", "--config", ".mcp.json", "--server", "a"]);
+    let list = Run::of(command.env("AMOUNT", "5"), b"").json();
+    assert_eq!(list["tools"][0]["title"], "$5");
+}

@@ -52,11 +52,21 @@ impl<'a> HostVariables<'a> {
 
     /// `text` in the spelling of tooldef's settings.
     pub(super) fn translate(&self, text: &str, part: Part) -> Result<String, Error> {
-        let spell = |piece| match piece {
-            Piece::Text(text) => literal(&text),
-            Piece::Variable(name) => format!("${{{name}}}"),
-        };
-        Ok(self.pieces(text, part)?.into_iter().map(spell).collect())
+        let mut spelt = String::new();
+        for piece in self.pieces(text, part)? {
+            match piece {
+                Piece::Text(text) => spelt += &literal(&text),
+                Piece::Variable(name) => {
+                    // A `$` before a variable would escape it, so it becomes the default of one that nobody sets.
+                    let signs = spelt.split_off(spelt.trim_end_matches('$').len());
+                    if !signs.is_empty() {
+                        spelt += &format!("${{TOOLDEF_UNSET:-{signs}}}");
+                    }
+                    spelt += &format!("${{{name}}}");
+                }
+            }
+        }
+        Ok(spelt)
     }
 
     /// A folder or file, which may be relative to the working folder.
