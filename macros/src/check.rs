@@ -16,11 +16,17 @@ pub(crate) const TUPLE: (&str, &str) = (
 );
 
 pub(crate) fn check(model: &Model<'_>, is_tool: bool, errors: &Errors) {
-    if is_tool && check_handler_is_enum(model, errors) {
-        return;
-    }
-    if is_tool {
-        check_argument_names(model, errors);
+    if is_tool && model.from.is_none() {
+        match &model.body {
+            Body::Enum(_) => {
+                let what = "an enum cannot be a tool's arguments";
+                return errors.refuse(&model.input.ident, what, advice::ROOT_ENUM);
+            }
+            Body::Struct(fields) if matches!(fields.style, Style::Struct) => {
+                check_argument_names(&fields.list, errors)
+            }
+            _ => {}
+        }
     }
     check_tuples(model, errors);
     check_direct_recursion(model, errors);
@@ -38,35 +44,12 @@ pub(crate) fn check(model: &Model<'_>, is_tool: bool, errors: &Errors) {
     }
 }
 
-fn check_handler_is_enum(model: &Model<'_>, errors: &Errors) -> bool {
-    let is_enum = matches!(model.body, Body::Enum(_)) && model.from.is_none();
-    if is_enum {
-        errors.refuse(
-            &model.input.ident,
-            "an enum cannot be a tool's arguments",
-            advice::ROOT_ENUM,
-        );
-    }
-    is_enum
-}
-
-fn check_argument_names(model: &Model<'_>, errors: &Errors) {
-    let Body::Struct(fields) = &model.body else {
-        return;
-    };
-    if model.from.is_some() || !matches!(fields.style, Style::Struct) {
-        return;
-    }
-    for Field {
-        serde, schemars, ..
-    } in &fields.list
-    {
-        let name = serde.name().deserialize_name();
-        if !(serde.flatten()
-            || serde.skip_deserializing()
-            || schemars.skip
-            || names::is_argument_name(&name.value))
-        {
+fn check_argument_names(fields: &[Field<'_>], errors: &Errors) {
+    for field in fields {
+        let name = field.serde.name().deserialize_name();
+        let is_no_argument =
+            field.serde.flatten() || field.serde.skip_deserializing() || field.schemars.skip;
+        if !is_no_argument && !names::is_argument_name(&name.value) {
             errors.refuse(
                 name,
                 format_args!("clients refuse the argument name `{}`", name.value),
@@ -88,18 +71,11 @@ fn check_tuples(model: &Model<'_>, errors: &Errors) {
 
 /// A generic type that holds itself would be a cycle of constants, which rustc explains at great length.
 fn check_direct_recursion(model: &Model<'_>, errors: &Errors) {
-    if model.portable.recursive.is_some()
-        || model.converts_one_way()
-        || !types::is_generic(&model.input.generics)
-    {
+    if model.portable.recursive.is_some() || model.converts_one_way() || !model.generic {
         return;
     }
-    if let Some(field) = model.fields().find(|field| {
-        field
-            .wire
-            .as_ref()
-            .is_some_and(|wire| model.is_named_in(wire))
-    }) {
+    let holds_it = |field: &&Field<'_>| field.wire.iter().any(|wire| model.is_named_in(wire));
+    if let Some(field) = model.fields().find(holds_it) {
         let name = &model.input.ident;
         errors.refuse(
             &field.original.ty,

@@ -3,6 +3,10 @@
 //! A derive parses (`attr`, `model`, `template`), checks (`check`) and expands (`expand`). The checks that need another
 //! type's definition become constants in the expansion, and run in the runtime's `shape` module.
 //! `#[tool_router]` parses and checks in `router`.
+#![allow(
+    missing_docs,
+    reason = "each macro is documented at its re-export, where the examples compile"
+)]
 
 mod attr;
 mod check;
@@ -19,19 +23,11 @@ use proc_macro::TokenStream;
 use quote::ToTokens;
 use syn::{DeriveInput, ItemImpl, parse_macro_input};
 
-#[allow(
-    missing_docs,
-    reason = "documented at the re-export, where its examples compile"
-)]
 #[proc_macro_derive(Tool, attributes(tool, portable, text, serde, schemars))]
 pub fn derive_tool(input: TokenStream) -> TokenStream {
     derive(parse_macro_input!(input), true).into()
 }
 
-#[allow(
-    missing_docs,
-    reason = "documented at the re-export, where its examples compile"
-)]
 #[proc_macro_derive(Portable, attributes(portable, text, serde, schemars))]
 pub fn derive_portable(input: TokenStream) -> TokenStream {
     derive(parse_macro_input!(input), false).into()
@@ -60,10 +56,6 @@ fn derive(mut input: DeriveInput, is_tool: bool) -> proc_macro2::TokenStream {
     output
 }
 
-#[allow(
-    missing_docs,
-    reason = "documented at the re-export, where its examples compile"
-)]
 #[proc_macro_attribute]
 pub fn tool_router(attrs: TokenStream, input: TokenStream) -> TokenStream {
     let mut block: ItemImpl = parse_macro_input!(input);
@@ -77,7 +69,6 @@ pub fn tool_router(attrs: TokenStream, input: TokenStream) -> TokenStream {
     output.into()
 }
 
-#[allow(missing_docs, reason = "documented at the re-export")]
 #[proc_macro_attribute]
 pub fn tool(_: TokenStream, input: TokenStream) -> TokenStream {
     let message = "this `#[tool]` is in no `#[tool_router]` block of tooldef's, so nothing would check or serve it\n\

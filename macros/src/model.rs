@@ -2,15 +2,18 @@
 
 use crate::attr::{self, AttachedTo, PortableAttrs, SchemarsAttrs, TextAttrs};
 use crate::errors::Errors;
+use crate::types;
 use quote::{ToTokens, format_ident};
 use serde_derive_internals::{Ctxt, Derive, ast, attr as serde};
 use syn::ext::IdentExt;
-use syn::{DeriveInput, ExprPath, Member, Type, parse_quote};
+use syn::{DeriveInput, ExprPath, Member, Type, TypePath, parse_quote};
 
 pub(crate) use ast::Style;
 
 pub(crate) struct Model<'a> {
     pub(crate) input: &'a DeriveInput,
+    /// Whether a type or a constant among its parameters varies from use to use.
+    pub(crate) generic: bool,
     pub(crate) serde: serde::Container,
     pub(crate) schemars: SchemarsAttrs,
     pub(crate) portable: PortableAttrs,
@@ -143,8 +146,10 @@ impl<'a> Model<'a> {
             _ => return None,
         };
         let portable = PortableAttrs::parse(&input.attrs, AttachedTo::Type, errors);
+        let generics = &input.generics;
         Some(Self {
             input,
+            generic: generics.lifetimes().count() < generics.params.len(),
             serde,
             schemars,
             portable,
@@ -186,14 +191,15 @@ impl<'a> Model<'a> {
         self.portable.unchecked || self.converts_one_way()
     }
 
-    pub(crate) fn is_type_parameter(&self, name: &syn::Ident) -> bool {
-        let mut parameters = self.input.generics.type_params();
-        parameters.any(|parameter| parameter.ident == *name)
+    /// The paths in `ty` that start with one of this type's parameters.
+    pub(crate) fn parameters_in<'t>(&self, ty: &'t Type) -> Vec<&'t TypePath> {
+        let parameters = || self.input.generics.type_params();
+        types::paths_from(ty, &|name| parameters().any(|one| one.ident == *name))
     }
 
     /// Whether `ty` spells this type's own name.
     pub(crate) fn is_named_in(&self, ty: &Type) -> bool {
-        let paths = crate::types::paths_from(ty, &|name| *name == self.input.ident);
+        let paths = types::paths_from(ty, &|name| *name == self.input.ident);
         paths
             .iter()
             .any(|path| path.qself.is_none() && path.path.segments.len() == 1)
@@ -214,13 +220,8 @@ impl<'a> Variant<'a> {
         PortableAttrs::parse(&original.attrs, AttachedTo::Variant, errors);
         let schemars = SchemarsAttrs::parse(&original.attrs);
         let mut text = TextAttrs::parse(&original.attrs, AttachedTo::Variant, errors);
-        let mut fields = Fields::parse(
-            &format!("{owner}::{}", ident.unraw()),
-            &original.fields,
-            style,
-            fields,
-            errors,
-        );
+        let label = format!("{owner}::{}", ident.unraw());
+        let mut fields = Fields::parse(&label, &original.fields, style, fields, errors);
         if schemars.skip || (serde.skip_serializing() && serde.skip_deserializing()) {
             return None;
         }
@@ -322,14 +323,11 @@ impl<'a> Field<'a> {
             || self.schemars.skip
             || self.unchecked
             || remote_definition(&self.serde).is_some();
-        let writer = self
-            .serde
-            .serialize_with()
-            .filter(|_| !self.serde.skip_serializing());
-        let reader = self
-            .serde
+        let serde = &self.serde;
+        let writer = serde.serialize_with().filter(|_| !serde.skip_serializing());
+        let reader = serde
             .deserialize_with()
-            .filter(|_| !self.serde.skip_deserializing());
+            .filter(|_| !serde.skip_deserializing());
         writer.or(reader).filter(|_| !has_schema)
     }
 }

@@ -3,39 +3,33 @@
 use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{GenericArgument, Generics, Ident, Lifetime, PathArguments, Type, TypePath, parse_quote};
+use syn::{
+    GenericArgument, Ident, Lifetime, PathArguments, PathSegment, Type, TypePath, parse_quote,
+};
 
-/// The last name of a path type, and its type arguments.
-fn split(ty: &Type) -> Option<(&Ident, Vec<&Type>)> {
+/// The last segment of a path type.
+fn last_segment(ty: &Type) -> Option<&PathSegment> {
     match ty {
-        Type::Group(group) => split(&group.elem),
-        Type::Path(TypePath {
-            qself: None, path, ..
-        }) => {
-            let last = path.segments.last()?;
-            let PathArguments::AngleBracketed(arguments) = &last.arguments else {
-                return Some((&last.ident, Vec::new()));
-            };
-            let types = arguments.args.iter().filter_map(|argument| match argument {
-                GenericArgument::Type(ty) => Some(ty),
-                _ => None,
-            });
-            Some((&last.ident, types.collect()))
-        }
+        Type::Group(group) => last_segment(&group.elem),
+        Type::Path(ty) if ty.qself.is_none() => ty.path.segments.last(),
         _ => None,
     }
 }
 
+/// The first type argument of `ty`, if it is called `wrapper`.
 fn inside<'a>(ty: &'a Type, wrapper: &str) -> Option<&'a Type> {
-    split(ty)
-        .filter(|(name, _)| *name == wrapper)?
-        .1
-        .first()
-        .copied()
+    let last = last_segment(ty).filter(|last| last.ident == wrapper)?;
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else {
+        return None;
+    };
+    arguments.args.iter().find_map(|argument| match argument {
+        GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    })
 }
 
 pub(crate) fn is_named(ty: &Type, name: &str) -> bool {
-    split(ty).is_some_and(|(last, _)| last == name)
+    last_segment(ty).is_some_and(|last| last.ident == name)
 }
 
 pub(crate) fn is_option(ty: &Type) -> bool {
@@ -54,7 +48,7 @@ pub(crate) fn is_simple(ty: &Type) -> bool {
     ];
     match inside(ty, "Option").or_else(|| inside(ty, "Vec")) {
         Some(inner) => is_simple(inner),
-        None => split(ty).is_some_and(|(name, _)| SCALARS.iter().any(|scalar| name == scalar)),
+        None => SCALARS.iter().any(|scalar| is_named(ty, scalar)),
     }
 }
 
@@ -84,11 +78,6 @@ pub(crate) fn paths_from<'a>(ty: &'a Type, wanted: &dyn Fn(&Ident) -> bool) -> V
     let mut finder = Finder(wanted, Vec::new());
     finder.visit_type(ty);
     finder.1
-}
-
-/// Whether a type or a constant among `generics` varies from use to use.
-pub(crate) fn is_generic(generics: &Generics) -> bool {
-    generics.type_params().next().is_some() || generics.const_params().next().is_some()
 }
 
 /// `ty` as a `static` can name it.

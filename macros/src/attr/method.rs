@@ -1,16 +1,13 @@
 //! rmcp's `#[tool(...)]` on a method, and `#[tool_router(...)]`, with the values that rmcp's parser takes.
 
-use super::tool::{READ_ONLY_AND_DESTRUCTIVE, string_literal, string_value};
-use super::{Keys, named};
+use super::tool::{refuse_read_only_and_destructive, string_value};
+use super::{Items, Keys, literal, named, nested};
 use crate::errors::Errors;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, Parser};
-use syn::punctuated::Punctuated;
-use syn::{
-    Attribute, Expr, Ident, ImplItemFn, LitBool, LitStr, Meta, Token, Visibility, parse_quote,
-};
+use syn::{Attribute, Expr, Ident, ImplItemFn, LitBool, LitStr, Meta, Visibility, parse_quote};
 
 const KEYS: [&str; 10] = [
     "name",
@@ -52,7 +49,10 @@ impl RouterAttrs {
         };
         let known = ["router", "tools", "vis", "server_handler", "allow_empty"];
         let mut keys = Keys::new("tool_router", &known, &[]);
-        for item in list(tokens, errors) {
+        for item in errors
+            .ok(Items::parse_terminated.parse2(tokens))
+            .unwrap_or_default()
+        {
             match keys.accept(&item, errors) {
                 Some("router") => parsed.router = code(&item, errors).unwrap_or(parsed.router),
                 Some("tools") => parsed.tools = code(&item, errors),
@@ -91,10 +91,10 @@ impl MethodAttrs {
         let mut description = documentation(&method.attrs);
         let mut keys = Keys::new("tool", &KEYS, &[]);
         let items = match attr.meta {
-            Meta::Path(_) => Vec::new(),
+            Meta::Path(_) => None,
             _ => nested(&attr.meta, errors),
         };
-        for item in items {
+        for item in items.unwrap_or_default() {
             match keys.accept(&item, errors) {
                 Some("name") => {
                     let name = errors.ok(value(&item).and_then(syn::parse2));
@@ -125,7 +125,7 @@ impl MethodAttrs {
 fn annotations(item: &Meta, errors: &Errors) -> Vec<(&'static str, Expr)> {
     let mut keys = Keys::new("annotations", &ANNOTATIONS, &[]);
     let (mut fields, mut set) = (Vec::new(), Vec::new());
-    for part in nested(item, errors) {
+    for part in nested(item, errors).unwrap_or_default() {
         match keys.accept(&part, errors) {
             Some("title") => {
                 fields.extend(string_value(&part, errors).map(|title| ("title", title)))
@@ -139,11 +139,7 @@ fn annotations(item: &Meta, errors: &Errors) -> Vec<(&'static str, Expr)> {
         }
     }
     if set.contains(&"read_only_hint") && set.contains(&"destructive_hint") {
-        errors.refuse(
-            item,
-            READ_ONLY_AND_DESTRUCTIVE.0,
-            READ_ONLY_AND_DESTRUCTIVE.1,
-        );
+        refuse_read_only_and_destructive(item, errors);
     }
     fields
 }
@@ -155,7 +151,7 @@ fn documentation(attrs: &[Attribute]) -> Option<Expr> {
         let Meta::NameValue(pair) = &attr.meta else {
             continue;
         };
-        let line = match string_literal(&pair.value) {
+        let line = match literal(&pair.value).map(|line| line.value()) {
             Some(line) if line.trim().is_empty() => continue,
             Some(line) => line.trim().to_token_stream(),
             None => pair.value.to_token_stream(),
@@ -168,28 +164,17 @@ fn documentation(attrs: &[Attribute]) -> Option<Expr> {
     }))
 }
 
-fn list(tokens: TokenStream, errors: &Errors) -> Vec<Meta> {
-    let items = errors.ok(Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens));
-    items.into_iter().flatten().collect()
-}
-
-fn nested(item: &Meta, errors: &Errors) -> Vec<Meta> {
-    let given = errors.ok(item.require_list());
-    given.map_or_else(Vec::new, |given| list(given.tokens.clone(), errors))
-}
-
 fn value(item: &Meta) -> syn::Result<TokenStream> {
     Ok(item.require_name_value()?.value.to_token_stream())
 }
 
 /// The value of `key = code`, or of `key = "code"`.
 fn code<T: Parse>(item: &Meta, errors: &Errors) -> Option<T> {
-    errors.ok(
-        value(item).and_then(|tokens| match syn::parse2::<LitStr>(tokens.clone()) {
-            Ok(quoted) => quoted.parse(),
-            Err(_) => syn::parse2(tokens),
-        }),
-    )
+    let tokens = errors.ok(value(item))?;
+    errors.ok(match literal(&tokens) {
+        Some(quoted) => quoted.parse(),
+        None => syn::parse2(tokens),
+    })
 }
 
 /// The value of `key = true`. A bare `key` is true.

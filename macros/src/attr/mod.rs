@@ -43,12 +43,27 @@ pub(crate) fn forbid(attrs: &[Attribute], name: &str, elsewhere: &str, errors: &
     }
 }
 
+type Items = Punctuated<Meta, Token![,]>;
+
 /// The items of every `#[name(...)]`.
 fn items(attrs: &[Attribute], name: &str, errors: &Errors) -> Vec<Meta> {
-    let lists = named(attrs, name).filter_map(|attr| {
-        errors.ok(attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated))
-    });
+    let lists = named(attrs, name).flat_map(|attr| nested(&attr.meta, errors));
     lists.flatten().collect()
+}
+
+/// The items in `key(...)`, or `None` after an error.
+fn nested(item: &Meta, errors: &Errors) -> Option<Items> {
+    let list = errors.ok(item.require_list())?;
+    errors.ok(list.parse_args_with(Items::parse_terminated))
+}
+
+fn key(item: &Meta) -> String {
+    item.path().to_token_stream().to_string()
+}
+
+/// The string literal that `tokens` are, if they are one.
+fn literal(tokens: &impl ToTokens) -> Option<LitStr> {
+    syn::parse2(tokens.to_token_stream()).ok()
 }
 
 /// Tells known keys from unknown and repeated ones.
@@ -70,8 +85,7 @@ impl<'a> Keys<'a> {
     }
 
     fn accept(&mut self, item: &Meta, errors: &Errors) -> Option<&'static str> {
-        let (path, attribute) = (item.path(), self.attribute);
-        let word = path.to_token_stream().to_string();
+        let (path, word, attribute) = (item.path(), key(item), self.attribute);
         let Some(&key) = self.known.iter().find(|key| **key == word) else {
             errors.refuse(
                 path,
@@ -97,7 +111,7 @@ impl<'a> Keys<'a> {
 fn flag(item: &Meta, errors: &Errors) -> bool {
     let is_bare = matches!(item, Meta::Path(_));
     if !is_bare {
-        let word = item.path().to_token_stream();
+        let word = key(item);
         errors.refuse(
             item,
             format_args!("`{word}` takes no value"),

@@ -15,27 +15,16 @@ impl PortableAttrs {
         let mut parsed = Self::default();
         let mut keys = Keys::new("portable", &["recursive", "unchecked"], &[]);
         for item in items(attrs, "portable", errors) {
-            match (
-                keys.accept(&item, errors).filter(|_| flag(&item, errors)),
-                attached_to,
-            ) {
-                (None, _) => {}
-                (Some("recursive"), AttachedTo::Type) => {
-                    parsed.recursive = Some(item.path().clone())
-                }
-                (Some("recursive"), _) => {
-                    errors.refuse(
-                        &item,
-                        "`recursive` has no meaning here",
-                        "put it on the struct or enum that contains itself",
-                    );
-                }
-                (Some(_), AttachedTo::Field | AttachedTo::Type) => parsed.unchecked = true,
-                (Some(_), _) => errors.refuse(
-                    &item,
-                    "`unchecked` has no meaning here",
-                    "put it on a field, or on the whole type",
-                ),
+            let Some(key) = keys.accept(&item, errors).filter(|_| flag(&item, errors)) else {
+                continue;
+            };
+            let misplaced =
+                |advice| errors.refuse(&item, format_args!("`{key}` has no meaning here"), advice);
+            match (key, attached_to) {
+                ("recursive", AttachedTo::Type) => parsed.recursive = Some(item.path().clone()),
+                ("recursive", _) => misplaced("put it on the struct or enum that contains itself"),
+                (_, AttachedTo::Field | AttachedTo::Type) => parsed.unchecked = true,
+                _ => misplaced("put it on a field, or on the whole type"),
             }
         }
         parsed

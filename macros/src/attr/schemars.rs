@@ -1,6 +1,6 @@
 //! The parts of `#[schemars]`, `#[validate]` and `#[garde]` that shape a schema. schemars reports their syntax errors.
 
-use super::{json_members, named};
+use super::{json_members, key, literal, named};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::ParseStream;
@@ -123,14 +123,6 @@ fn items<'a>(attrs: &'a [Attribute], name: &'a str) -> impl Iterator<Item = Meta
     named(attrs, name)
         .filter_map(|attr| attr.meta.require_list().ok())
         .flat_map(nested)
-}
-
-fn key(item: &Meta) -> String {
-    item.path().to_token_stream().to_string()
-}
-
-fn literal(tokens: &impl ToTokens) -> Option<LitStr> {
-    syn::parse2(tokens.to_token_stream()).ok()
 }
 
 /// The items in a list. Those like `!with`, which only tell schemars to ignore a serde attribute, are left out.

@@ -1,10 +1,10 @@
 //! `#[text(...)]`.
 
-use super::{AttachedTo, Keys, flag, named};
+use super::{AttachedTo, Items, Keys, flag, named};
 use crate::errors::Errors;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, LitStr, Member, Meta, Token};
+use syn::{Attribute, LitStr, Member, Token};
 
 #[derive(Default)]
 pub(crate) struct TextAttrs {
@@ -37,10 +37,7 @@ impl TextAttrs {
             if template.is_some() && !input.is_empty() {
                 input.parse::<Token![,]>()?;
             }
-            Ok((
-                template,
-                Punctuated::<Meta, Token![,]>::parse_terminated(input)?,
-            ))
+            Ok((template, Items::parse_terminated(input)?))
         }))?;
         let mut text = Self {
             template,
@@ -70,11 +67,8 @@ impl TextAttrs {
                 ),
                 _ => {
                     let members = Punctuated::<Member, Token![,]>::parse_terminated;
-                    text.omit.extend(
-                        errors.ok(item
-                            .require_list()
-                            .and_then(|list| list.parse_args_with(members)))?,
-                    );
+                    let list = errors.ok(item.require_list())?;
+                    text.omit.extend(errors.ok(list.parse_args_with(members))?);
                     continue;
                 }
             };

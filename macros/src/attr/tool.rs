@@ -1,14 +1,13 @@
 //! `#[tool(...)]`.
 
-use super::{Keys, items, json_members};
+use super::{Keys, items, json_members, key, literal, nested};
 use crate::errors::Errors;
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use syn::ext::IdentExt;
-use syn::punctuated::Punctuated;
-use syn::{DeriveInput, Expr, ExprLit, Lit, LitBool, LitStr, Meta, Token, parse_quote};
+use syn::{DeriveInput, Expr, LitBool, LitStr, Meta, parse_quote};
 use tooldef_core::text::choices;
 use tooldef_core::{advice, names};
 
@@ -25,16 +24,10 @@ const KEYS: [&str; 10] = [
     "meta",
 ];
 
-/// Why these two hints are refused together.
-pub(super) const READ_ONLY_AND_DESTRUCTIVE: (&str, &str) = (
-    "a tool cannot be both `read_only` and `destructive`",
-    "clients may run a read-only tool without asking; keep the true one",
-);
-
 pub(crate) struct ToolAttrs {
     pub(crate) name: Expr,
-    pub(crate) title: Option<Expr>,
-    pub(crate) description: Option<Expr>,
+    /// `title` and `description`, where they are given.
+    pub(crate) texts: Vec<(&'static str, Expr)>,
     /// The key of each hint that is given, or `task`, and its value.
     pub(crate) flags: Vec<(&'static str, bool)>,
     pub(crate) icons: Vec<Icon>,
@@ -55,8 +48,7 @@ impl ToolAttrs {
         let mut name = None;
         let mut tool = Self {
             name: parse_quote!(#default_name),
-            title: None,
-            description: None,
+            texts: Vec::new(),
             flags: Vec::new(),
             icons: Vec::new(),
             meta: Vec::new(),
@@ -65,8 +57,9 @@ impl ToolAttrs {
         for item in items(&input.attrs, "tool", errors) {
             match keys.accept(&item, errors) {
                 Some("name") => name = string_value(&item, errors),
-                Some("title") => tool.title = string_value(&item, errors),
-                Some("description") => tool.description = string_value(&item, errors),
+                Some(key @ ("title" | "description")) => tool
+                    .texts
+                    .extend(string_value(&item, errors).map(|text| (key, text))),
                 Some("icon") => tool.icons.extend(icon(&item, errors)),
                 Some("meta") => tool.add_meta(&item, errors),
                 Some(flag) => tool.add_flag(flag, &item, errors),
@@ -75,7 +68,10 @@ impl ToolAttrs {
         }
 
         let (spelt, at) = match &name {
-            Some(name) => (string_literal(name), name.to_token_stream()),
+            Some(name) => (
+                literal(name).map(|name| name.value()),
+                name.to_token_stream(),
+            ),
             None => (Some(default_name), input.ident.to_token_stream()),
         };
         match spelt.filter(|spelt| !names::is_tool_name(spelt)) {
@@ -117,11 +113,7 @@ impl ToolAttrs {
             && is_set("read_only")
             && is_set("destructive")
         {
-            errors.refuse(
-                item,
-                READ_ONLY_AND_DESTRUCTIVE.0,
-                READ_ONLY_AND_DESTRUCTIVE.1,
-            );
+            refuse_read_only_and_destructive(item, errors);
         }
     }
 
@@ -146,69 +138,49 @@ impl ToolAttrs {
     }
 }
 
-pub(super) fn string_literal(expr: &Expr) -> Option<String> {
-    match expr {
-        Expr::Group(group) => string_literal(&group.expr),
-        Expr::Lit(ExprLit {
-            lit: Lit::Str(text),
-            ..
-        }) => Some(text.value()),
-        _ => None,
-    }
+pub(super) fn refuse_read_only_and_destructive(at: &Meta, errors: &Errors) {
+    errors.refuse(
+        at,
+        "a tool cannot be both `read_only` and `destructive`",
+        "clients may run a read-only tool without asking; keep the true one",
+    );
 }
 
 /// The value of `key = ...`: a string literal, or an expression such as a constant.
 pub(super) fn string_value(item: &Meta, errors: &Errors) -> Option<Expr> {
-    match item {
-        Meta::NameValue(pair)
-            if !matches!(pair.value, Expr::Lit(_)) || string_literal(&pair.value).is_some() =>
-        {
-            Some(pair.value.clone())
-        }
-        _ => {
-            let key = item.path().to_token_stream();
-            errors.refuse(
-                item,
-                format_args!("`{key}` takes a string"),
-                format_args!("write `{key} = \"...\"`"),
-            );
-            None
-        }
+    if let Meta::NameValue(pair) = item
+        && (!matches!(pair.value, Expr::Lit(_)) || literal(&pair.value).is_some())
+    {
+        return Some(pair.value.clone());
     }
+    let key = key(item);
+    errors.refuse(
+        item,
+        format_args!("`{key}` takes a string"),
+        format_args!("write `{key} = \"...\"`"),
+    );
+    None
 }
 
 fn icon(item: &Meta, errors: &Errors) -> Option<Icon> {
-    let Meta::List(list) = item else {
-        return Some(Icon {
-            src: Some(string_value(item, errors)?),
-            ..Icon::default()
-        });
-    };
     let mut icon = Icon::default();
+    if !matches!(item, Meta::List(_)) {
+        icon.src = Some(string_value(item, errors)?);
+        return Some(icon);
+    }
     let mut keys = Keys::new("icon", &["src", "mime_type", "sizes", "theme"], &[]);
-    for part in errors.ok(list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated))? {
-        match keys.accept(&part, errors)? {
-            "src" => icon.src = Some(string_value(&part, errors)?),
-            "mime_type" => icon.mime_type = Some(string_value(&part, errors)?),
-            "sizes" => {
-                let sizes = string_value(&part, errors)?;
-                icon.sizes = Some(if string_literal(&sizes).is_some() {
-                    parse_quote!([#sizes])
-                } else {
-                    sizes
-                });
+    for part in nested(item, errors)? {
+        let (key, value) = (keys.accept(&part, errors)?, string_value(&part, errors)?);
+        match (key, literal(&value).map(|text| text.value()).as_deref()) {
+            ("src", _) => icon.src = Some(value),
+            ("mime_type", _) => icon.mime_type = Some(value),
+            ("sizes", Some(_)) => icon.sizes = Some(parse_quote!([#value])),
+            ("sizes", None) => icon.sizes = Some(value),
+            (_, Some(theme @ ("light" | "dark"))) => icon.dark = Some(theme == "dark"),
+            (_, other) => {
+                let advice = choices(other.unwrap_or_default(), &["light", "dark"]);
+                errors.refuse(&part, "unknown icon theme", advice);
             }
-            _ => match string_literal(&string_value(&part, errors)?)
-                .unwrap_or_default()
-                .as_str()
-            {
-                theme @ ("light" | "dark") => icon.dark = Some(theme == "dark"),
-                other => errors.refuse(
-                    &part,
-                    "unknown icon theme",
-                    choices(other, &["light", "dark"]),
-                ),
-            },
         }
     }
     if icon.src.is_none() {

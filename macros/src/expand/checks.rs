@@ -1,53 +1,39 @@
 //! The constants that run the runtime's checks during `cargo check`, each spanned at the field that it concerns.
 
-use super::portable::Expander;
 use super::{call_at, raise_at};
 use crate::check::TUPLE;
 use crate::model::{Field, Model, Style};
 use crate::types;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Expr, ExprLit, Lit, Type};
+use syn::{Expr, Lit, Type};
 
 pub(crate) fn checks(model: &Model<'_>, is_tool: bool) -> TokenStream {
-    let expander = Expander::new(model);
     let mut checks: Vec<_> = model
         .fields()
-        .flat_map(|field| ranges(model, &expander, field))
+        .flat_map(|field| ranges(model, field))
         .collect();
-    if !expander.generic {
-        let own = expander.own_type();
+    if !model.generic {
+        let own = model.own_type();
         let link = quote!(<#own as ::tooldef::Portable>::__LINK);
         let mut cycle = Vec::new();
         for (index, part) in parts(model).into_iter().enumerate() {
-            let Some(CheckedPart {
-                at,
-                is_simple,
-                reaches_root,
-            }) = part
-            else {
+            let Some(CheckedPart { at, reaches_root }) = part else {
                 continue;
             };
-            if !is_simple {
-                checks.push(raise_at(at, quote!(__tooldef::check_field(#link, #index))));
-                cycle.push(call_at(
-                    at,
-                    quote!(__tooldef::Cycle::raise_at),
-                    quote!(&__cycle, #index),
-                ));
-            }
+            checks.push(raise_at(at, quote!(__tooldef::check_field(#link, #index))));
+            let raise = quote!(__tooldef::Cycle::raise_at);
+            cycle.push(call_at(at, raise, quote!(&__cycle, #index)));
             if is_tool && reaches_root {
-                checks.push(raise_at(
-                    at,
-                    quote!(__tooldef::check_arguments(#link, #index)),
-                ));
+                let check = quote!(__tooldef::check_arguments(#link, #index));
+                checks.push(raise_at(at, check));
             }
         }
         if !cycle.is_empty() {
             checks.push(quote!({ let __cycle = __tooldef::Cycle::through(#link); #(#cycle;)* }));
         }
         if model.converts_one_way() && !model.portable.unchecked {
-            checks.extend(unconverted_side(model, &expander));
+            checks.extend(unconverted_side(model));
         }
     }
     if checks.is_empty() {
@@ -67,7 +53,6 @@ pub(crate) fn checks(model: &Model<'_>, is_tool: bool) -> TokenStream {
 /// A field, or a type that stands in for the whole: one of the things that the runtime's `Named::field` counts.
 struct CheckedPart<'a> {
     at: &'a Type,
-    is_simple: bool,
     /// Whether its contents are at the root of the type's own JSON.
     reaches_root: bool,
 }
@@ -77,7 +62,6 @@ fn parts<'a>(model: &'a Model<'_>) -> Vec<Option<CheckedPart<'a>>> {
     let whole = |at| {
         Some(CheckedPart {
             at,
-            is_simple: false,
             reaches_root: true,
         })
     };
@@ -93,9 +77,8 @@ fn parts<'a>(model: &'a Model<'_>) -> Vec<Option<CheckedPart<'a>>> {
             (None, Style::Struct | Style::Unit, list) => parts.extend(list.iter().map(|field| {
                 let flatten = field.serde.flatten();
                 let is_simple = !flatten && field.wire.as_ref().is_none_or(types::is_simple);
-                Some(CheckedPart {
+                (!is_simple).then_some(CheckedPart {
                     at: &field.original.ty,
-                    is_simple,
                     reaches_root: flatten,
                 })
             })),
@@ -106,8 +89,8 @@ fn parts<'a>(model: &'a Model<'_>) -> Vec<Option<CheckedPart<'a>>> {
 }
 
 /// The refusals of a type that converts one way, which hold only if it is used the other way too.
-fn unconverted_side(model: &Model<'_>, expander: &Expander<'_>) -> Vec<TokenStream> {
-    let is_used = expander.body_is_used();
+fn unconverted_side(model: &Model<'_>) -> Vec<TokenStream> {
+    let is_used = model.body_is_used();
     let (verb, other) = if model.from.is_some() {
         ("written", "into")
     } else {
@@ -134,7 +117,7 @@ fn unconverted_side(model: &Model<'_>, expander: &Expander<'_>) -> Vec<TokenStre
             continue;
         }
         for field in &fields.list {
-            if let Some(ty) = field.wire.as_ref().map(|ty| expander.nameable(ty)) {
+            if let Some(ty) = field.wire.as_ref().map(|ty| model.nameable(ty)) {
                 let what = format!("the type of `{}` is not `Portable`", field.label);
                 checks.push(check(
                     &field.original.ty,
@@ -148,26 +131,24 @@ fn unconverted_side(model: &Model<'_>, expander: &Expander<'_>) -> Vec<TokenStre
     checks
 }
 
-fn ranges(model: &Model<'_>, expander: &Expander<'_>, field: &Field<'_>) -> Vec<TokenStream> {
+fn ranges(model: &Model<'_>, field: &Field<'_>) -> Vec<TokenStream> {
     let mut checks = Vec::new();
     for range in &field.schemars.ranges {
-        let bound = |bound: &Option<Expr>, otherwise| match bound
-            .as_ref()
-            .and_then(|bound| constant(bound, expander.generic))
-        {
-            Some(bound) => quote!((#bound) as f64),
-            None => otherwise,
+        let bound = |given: &Option<Expr>, otherwise| {
+            let known = given
+                .as_ref()
+                .and_then(|given| constant(given, model.generic));
+            known.map_or(otherwise, |known| quote!((#known) as f64))
         };
-        let (min, max) = (
-            bound(&range.min, quote!(::core::primitive::f64::NEG_INFINITY)),
-            bound(&range.max, quote!(::core::primitive::f64::INFINITY)),
-        );
-        let is_parameter = |name: &syn::Ident| model.is_type_parameter(name);
-        let ty = field.wire.as_ref().filter(|ty| {
-            range.item.path.is_ident("range")
-                && (!expander.generic
-                    || types::is_simple(ty) && types::paths_from(ty, &is_parameter).is_empty())
-        });
+        let min = bound(&range.min, quote!(::core::primitive::f64::NEG_INFINITY));
+        let max = bound(&range.max, quote!(::core::primitive::f64::INFINITY));
+        let is_nameable = |ty: &&Type| {
+            !model.generic || types::is_simple(ty) && model.parameters_in(ty).is_empty()
+        };
+        let ty = field
+            .wire
+            .as_ref()
+            .filter(|ty| range.item.path.is_ident("range") && is_nameable(ty));
         let link = match ty.map(types::with_static_lifetimes) {
             Some(ty) => quote!(__tooldef::Maybe::<#ty>::LINK),
             None => quote!(__tooldef::Link::OPAQUE),
@@ -189,17 +170,11 @@ fn ranges(model: &Model<'_>, expander: &Expander<'_>, field: &Field<'_>) -> Vec<
 /// `bound`, if a constant outside the type can surely evaluate it. The others are checked at start-up.
 fn constant(bound: &Expr, generic: bool) -> Option<TokenStream> {
     match bound {
-        Expr::Lit(ExprLit {
-            lit: Lit::Int(number),
-            ..
-        }) => number
-            .base10_parse::<f64>()
-            .ok()
-            .map(|number| quote!(#number)),
-        Expr::Lit(ExprLit {
-            lit: Lit::Float(number),
-            ..
-        }) => Some(quote!(#number)),
+        Expr::Lit(literal) => match &literal.lit {
+            Lit::Int(number) => Some(number.base10_parse::<f64>().ok()?.to_token_stream()),
+            Lit::Float(number) => Some(quote!(#number)),
+            _ => None,
+        },
         Expr::Unary(unary) if matches!(unary.op, syn::UnOp::Neg(_)) => {
             constant(&unary.expr, generic).map(|inner| quote!(-#inner))
         }

@@ -3,9 +3,10 @@
 use crate::model::{Body, Field, Fields, Model, Piece, Style, Variant};
 use crate::types;
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use serde_derive_internals::attr::{Default as Fallback, TagType};
-use serde_derive_internals::name::MultiName;
+use serde_derive_internals::name::{MultiName, Name};
+use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{DeriveInput, Type, parse_quote};
@@ -18,18 +19,15 @@ pub(crate) fn fallback(input: &DeriveInput) -> TokenStream {
 }
 
 pub(crate) fn portable(model: &Model<'_>) -> TokenStream {
-    let DeriveInput {
-        ident, generics, ..
-    } = model.input;
-    let expander = Expander::new(model);
-    let shape = expander.shape();
+    let ident = &model.input.ident;
+    let shape = model.shape();
     let name = ident.to_string();
     let identity = quote!(
         ::core::concat!(::core::module_path!(), #name, ::core::line!(), ":", ::core::column!())
     );
 
-    let generic_types = expander.generic_types();
-    let mut generics = generics.clone();
+    let generic_types = model.generic_types();
+    let mut generics = model.input.generics.clone();
     let predicates = generic_types
         .iter()
         .map(|ty| -> syn::WherePredicate { parse_quote!(#ty: ::tooldef::Portable) });
@@ -37,7 +35,7 @@ pub(crate) fn portable(model: &Model<'_>) -> TokenStream {
     let (parameters, arguments, bounds) = generics.split_for_impl();
 
     // A `static` can be pointed at before it is evaluated, which lets types form cycles. It cannot be generic.
-    let link = if expander.generic {
+    let link = if model.generic {
         quote!(__tooldef::Link::new(&const { #shape }, #identity, &[#(<#generic_types as ::tooldef::Portable>::__LINK),*]))
     } else {
         quote! {
@@ -58,19 +56,7 @@ pub(crate) fn portable(model: &Model<'_>) -> TokenStream {
     }
 }
 
-pub(super) struct Expander<'a> {
-    model: &'a Model<'a>,
-    pub(super) generic: bool,
-}
-
-impl<'a> Expander<'a> {
-    pub(super) fn new(model: &'a Model<'a>) -> Self {
-        Self {
-            model,
-            generic: types::is_generic(&model.input.generics),
-        }
-    }
-
+impl Model<'_> {
     /// `ty`, as the shape's constant can name it: a `static` has no lifetime parameters.
     pub(super) fn nameable(&self, ty: &Type) -> Type {
         if self.generic {
@@ -81,17 +67,15 @@ impl<'a> Expander<'a> {
     }
 
     pub(super) fn own_type(&self) -> Type {
-        let (name, (_, arguments, _)) = (
-            &self.model.input.ident,
-            self.model.input.generics.split_for_impl(),
-        );
+        let name = &self.input.ident;
+        let (_, arguments, _) = self.input.generics.split_for_impl();
         self.nameable(&parse_quote!(#name #arguments))
     }
 
     /// For a type that converts one way: whether it is also used the other way, where its own fields are on the wire.
     pub(super) fn body_is_used(&self) -> TokenStream {
         let own = self.own_type();
-        match self.model.from {
+        match self.from {
             Some(_) => quote!(__tooldef::Maybe::<#own>::IS_WRITABLE),
             None => quote!(__tooldef::Maybe::<#own>::PROBE.is_some()),
         }
@@ -99,20 +83,18 @@ impl<'a> Expander<'a> {
 
     /// The types on the wire that depend on a parameter, which the impl needs to be portable.
     fn generic_types(&self) -> Vec<Type> {
-        let model = self.model;
-        let is_parameter = |name: &syn::Ident| model.is_type_parameter(name);
-        let fields = model
+        let fields = self
             .fields()
-            .filter(|_| !model.admits_any_field())
+            .filter(|_| !self.admits_any_field())
             .filter_map(|field| field.wire.as_ref());
         let mut generic_types = Vec::new();
-        for ty in model.from.iter().chain(&model.into).chain(fields) {
-            if model.portable.recursive.is_some() {
+        for ty in self.from.iter().chain(&self.into).chain(fields) {
+            if self.portable.recursive.is_some() {
                 // A bound that names the recursive type would be circular, so only the other parameters get one.
                 let others = types::without(ty, &self.own_type());
-                let parameters = types::paths_from(&others, &is_parameter);
+                let parameters = self.parameters_in(&others);
                 generic_types.extend(parameters.into_iter().cloned().map(Type::Path));
-            } else if !types::paths_from(ty, &is_parameter).is_empty() {
+            } else if !self.parameters_in(ty).is_empty() {
                 generic_types.push(ty.clone());
             }
         }
@@ -120,19 +102,12 @@ impl<'a> Expander<'a> {
     }
 
     fn shape(&self) -> TokenStream {
-        let Model {
-            input,
-            serde,
-            schemars,
-            portable,
-            text,
-            ..
-        } = self.model;
-        let name = input.ident.unraw().to_string();
-        let mut body = match &self.model.body {
+        let (serde, text) = (&self.serde, &self.text);
+        let name = self.input.ident.unraw().to_string();
+        let mut body = match &self.body {
             Body::Hidden => quote!(__tooldef::Body::Opaque),
             Body::Struct(fields) => {
-                let fields = self.fields(fields, &name);
+                let fields = self.shape_of_fields(fields, &name);
                 quote!(__tooldef::Body::Fields(&const { #fields }))
             }
             Body::Enum(variants) => {
@@ -144,47 +119,42 @@ impl<'a> Expander<'a> {
                     }
                     TagType::None => quote!(Untagged),
                 };
-                let variants = variants.iter().map(|variant| self.variant(variant));
+                let variants = variants
+                    .iter()
+                    .map(|variant| self.shape_of_variant(variant));
                 quote!(__tooldef::Body::Enum(__tooldef::Tagging::#tagging, &const { [#(#variants),*] }))
             }
         };
-        if self.model.converts_one_way() && !self.generic {
+        if self.converts_one_way() && !self.generic {
             let is_used = self.body_is_used();
             body = quote!(if #is_used { #body } else { __tooldef::Body::Opaque });
         }
 
         let converted = |ty: &Option<Type>, how: &str| {
-            let (label, link) = (
-                format!("{name} ({how} another type)"),
-                self.link(ty.as_ref()?),
-            );
-            Some(quote!(::core::option::Option::Some(__tooldef::Field::plain(#label, "", #link))))
+            let link = self.link(ty.as_ref()?);
+            let label = format!("{name} ({how} another type)");
+            Some(some(quote!(__tooldef::Field::plain(#label, "", #link))))
         };
-        let is_newtype = matches!(
-            &self.model.body,
-            Body::Struct(Fields {
-                style: Style::Newtype,
-                ..
-            })
-        );
-        let tag = match (serde.tag(), &self.model.body) {
-            (TagType::Internal { tag }, Body::Struct(_)) => Some(option(Some(quote!(#tag)))),
+        let is_newtype =
+            matches!(&self.body, Body::Struct(fields) if matches!(fields.style, Style::Newtype));
+        let tag = match (serde.tag(), &self.body) {
+            (TagType::Internal { tag }, Body::Struct(_)) => Some(some(tag)),
             _ => None,
         };
         let own = self.own_type();
-        let summary = schemars.summary.as_ref();
-        let may_refuse_valid_input = self.model.from.is_some() || is_newtype;
+        let summary = self.schemars.summary.as_ref();
+        let may_refuse_valid_input = self.from.is_some() || is_newtype;
         let probe = may_refuse_valid_input.then(|| quote!(__tooldef::Maybe::<#own>::PROBE));
-        let variants = self.model.variants();
+        let variants = self.variants();
         let adds_json = text.json || variants.iter().any(|variant| variant.text.json);
         let settings = settings([
             ("generic", flag(self.generic)),
-            ("recursive", flag(portable.recursive.is_some())),
-            ("summary", summary.map(|line| option(Some(quote!(#line))))),
+            ("recursive", flag(self.portable.recursive.is_some())),
+            ("summary", summary.map(some)),
             ("deny_unknown_fields", flag(serde.deny_unknown_fields())),
             ("tag", tag),
-            ("from", converted(&self.model.from, "read as")),
-            ("into", converted(&self.model.into, "written as")),
+            ("from", converted(&self.from, "read as")),
+            ("into", converted(&self.into, "written as")),
             ("probe", probe),
             ("markdown", flag(text.markdown)),
             ("json", flag(adds_json)),
@@ -196,36 +166,25 @@ impl<'a> Expander<'a> {
         quote!(__tooldef::Shape::Named(#named))
     }
 
-    fn variant(&self, variant: &Variant<'_>) -> TokenStream {
-        let Variant {
-            serde,
-            schemars,
-            original,
-            fields,
-            ..
-        } = variant;
-        let aliases = serde.aliases().iter().map(|alias| alias.value.as_str());
-        let names = names(
-            serde.name(),
-            aliases,
-            serde.skip_deserializing(),
-            serde.skip_serializing(),
-        );
-        let label = format!("{}::{}", self.model.input.ident, original.ident);
-        let fields = match &schemars.with {
+    fn shape_of_variant(&self, variant: &Variant<'_>) -> TokenStream {
+        let serde = &variant.serde;
+        let (unread, unwritten) = (serde.skip_deserializing(), serde.skip_serializing());
+        let names = names(serde.name(), serde.aliases(), unread, unwritten);
+        let label = format!("{}::{}", self.input.ident, variant.original.ident);
+        let fields = match &variant.schemars.with {
             Some(ty) => {
                 let link = self.link(ty);
                 only_field(
                     quote!(__tooldef::Field { custom_read: true, custom_write: true, ..__tooldef::Field::plain(#label, "0", #link) }),
                 )
             }
-            None => self.fields(fields, &label),
+            None => self.shape_of_fields(&variant.fields, &label),
         };
         let untagged = serde.untagged();
         quote!(__tooldef::Variant { names: #names, untagged: #untagged, fields: #fields })
     }
 
-    fn fields(&self, fields: &Fields<'_>, label: &str) -> TokenStream {
+    fn shape_of_fields(&self, fields: &Fields<'_>, label: &str) -> TokenStream {
         let style = match (fields.style, fields.list.len()) {
             (Style::Unit, _) => quote!(Unit),
             (Style::Struct, _) => quote!(Struct),
@@ -236,7 +195,7 @@ impl<'a> Expander<'a> {
                 );
             }
         };
-        let list = fields.list.iter().map(|field| self.field(field));
+        let list = fields.list.iter().map(|field| self.shape_of_field(field));
         let template = option(fields.template.as_ref().map(|pieces| {
             let pieces = pieces.iter().map(|piece| match piece {
                 Piece::Text(text) => quote!(__tooldef::Piece::Text(#text)),
@@ -247,16 +206,11 @@ impl<'a> Expander<'a> {
         quote!(__tooldef::Fields { style: __tooldef::Style::#style, list: &const { [#(#list),*] }, template: #template })
     }
 
-    fn field(&self, field: &Field<'_>) -> TokenStream {
-        let Field {
-            serde,
-            label,
-            original,
-            ..
-        } = field;
+    fn shape_of_field(&self, field: &Field<'_>) -> TokenStream {
+        let (serde, label, original) = (&field.serde, &field.label, field.original);
         let link = match &field.wire {
-            Some(ty) if !self.model.admits_any_field() => self.link(ty),
-            Some(ty) if !(self.generic && self.model.is_named_in(ty)) => {
+            Some(ty) if !self.admits_any_field() => self.link(ty),
+            Some(ty) if !(self.generic && self.is_named_in(ty)) => {
                 let ty = self.nameable(ty);
                 quote!(__tooldef::Maybe::<#ty>::LINK)
             }
@@ -266,16 +220,12 @@ impl<'a> Expander<'a> {
         let is_plainly_named = serde.aliases().iter().all(|alias| alias.value == *name)
             && serde.name().deserialize_name().value == *name
             && !(serde.skip_serializing() || serde.skip_deserializing());
-        let aliases = serde.aliases().iter().map(|alias| alias.value.as_str());
         let fallback = self.fallback(field);
         let omitted = serde.skip_serializing_if().map(|function| {
-            let path: Vec<_> = function
-                .path
-                .segments
-                .iter()
+            let last_two = function.path.segments.iter().rev().take(2);
+            let is_none = last_two
                 .map(|segment| segment.ident.to_string())
-                .collect();
-            let is_none = path.ends_with(&["Option".to_owned(), "is_none".to_owned()]);
+                .eq(["is_none", "Option"]);
             if is_none && serde.serialize_with().is_none() {
                 quote!(__tooldef::Omitted::WhenNone)
             } else {
@@ -284,18 +234,17 @@ impl<'a> Expander<'a> {
         });
         let ty = self.nameable(&original.ty);
         let (unread, unwritten) = (serde.skip_deserializing(), serde.skip_serializing());
-        let names = (!is_plainly_named).then(|| names(serde.name(), aliases, unread, unwritten));
+        let names =
+            (!is_plainly_named).then(|| names(serde.name(), serde.aliases(), unread, unwritten));
         let probe = match (serde.flatten(), serde.deserialize_with()) {
             (true, None) => Some(quote!(__tooldef::Maybe::<#ty>::INNER_PROBE)),
             // With parameters, the function may need bounds that only serde's impl has.
             (false, Some(function))
-                if !unread
-                    && self.model.from.is_none()
-                    && self.model.input.generics.params.is_empty() =>
+                if !unread && self.from.is_none() && self.input.generics.params.is_empty() =>
             {
-                Some(option(Some(
+                Some(some(
                     quote!(|__value| __tooldef::complaint::<#ty>(#function(__value))),
-                )))
+                ))
             }
             _ => None,
         };
@@ -319,7 +268,7 @@ impl<'a> Expander<'a> {
 
     /// What serde does without `field`, unless it fails.
     fn fallback(&self, field: &Field<'_>) -> Option<TokenStream> {
-        let (container, ty) = (&self.model.serde, self.nameable(&field.original.ty));
+        let (container, ty) = (&self.serde, self.nameable(&field.original.ty));
         let (own, member) = (self.own_type(), &field.member);
         let default = match (field.serde.default(), container.default()) {
             (Fallback::None, Fallback::None) => return None,
@@ -334,7 +283,7 @@ impl<'a> Expander<'a> {
         };
         // schemars records a default only if its type is `Serialize`, so generated code tests an `Option`'s itself.
         let can_evaluate = types::is_option(&ty)
-            && !(self.generic || self.model.from.is_some() || container.remote().is_some());
+            && !(self.generic || self.from.is_some() || container.remote().is_some());
         if can_evaluate {
             return Some(quote!(__tooldef::Fallback::Option(|| { #default.is_none() })));
         }
@@ -345,7 +294,7 @@ impl<'a> Expander<'a> {
     fn link(&self, ty: &Type) -> TokenStream {
         let nameable = self.nameable(ty);
         let link = quote_spanned!(ty.span()=> <#nameable as ::tooldef::Portable>::__LINK);
-        if self.generic && self.model.portable.recursive.is_some() && !types::is_simple(ty) {
+        if self.generic && self.portable.recursive.is_some() && !types::is_simple(ty) {
             return quote!(__tooldef::Link::new(&__tooldef::Shape::Lazy(|| #link), "", &[]));
         }
         link
@@ -356,18 +305,12 @@ fn only_field(field: TokenStream) -> TokenStream {
     quote!(__tooldef::Fields { style: __tooldef::Style::Newtype, list: &const { [#field] }, template: ::core::option::Option::None })
 }
 
-fn names<'a>(
-    name: &MultiName,
-    aliases: impl Iterator<Item = &'a str>,
-    unread: bool,
-    unwritten: bool,
-) -> TokenStream {
+fn names(name: &MultiName, aliases: &BTreeSet<Name>, unread: bool, unwritten: bool) -> TokenStream {
     let (read, written) = (&name.deserialize_name().value, &name.serialize_name().value);
-    let aliases = aliases.filter(|alias| alias != read);
-    let (read, written) = (
-        option((!unread).then(|| quote!(#read))),
-        option((!unwritten).then(|| quote!(#written))),
-    );
+    let aliases = aliases.iter().map(|alias| &alias.value);
+    let aliases = aliases.filter(|alias| *alias != read);
+    let read = option((!unread).then_some(read));
+    let written = option((!unwritten).then_some(written));
     quote!(__tooldef::Names { read: #read, written: #written, aliases: &[#(#aliases),*] })
 }
 
@@ -383,9 +326,10 @@ fn settings<const N: usize>(settings: [(&str, Option<TokenStream>); N]) -> Token
     given.map(|(name, value)| quote!(#name: #value,)).collect()
 }
 
-pub(super) fn option(value: Option<TokenStream>) -> TokenStream {
-    match value {
-        Some(value) => quote!(::core::option::Option::Some(#value)),
-        None => quote!(::core::option::Option::None),
-    }
+fn some(value: impl ToTokens) -> TokenStream {
+    quote!(::core::option::Option::Some(#value))
+}
+
+pub(super) fn option(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(::core::option::Option::None), some)
 }

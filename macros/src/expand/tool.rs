@@ -21,32 +21,25 @@ pub(crate) fn tool(input: &DeriveInput, tool: &ToolAttrs) -> TokenStream {
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let (ident, name) = (&input.ident, &tool.name);
 
-    let text = |key: &str, value: &Option<syn::Expr>| {
-        let key = format_ident!("{key}");
-        value
-            .as_ref()
-            .map(|value| quote!(__details.#key = ::core::option::Option::Some(#value);))
-    };
-    let flags = tool.flags.iter().map(|(key, value)| {
+    let set = |key: &str, value: &dyn ToTokens| {
         let key = format_ident!("{key}");
         quote!(__details.#key = ::core::option::Option::Some(#value);)
-    });
+    };
+    let texts = tool.texts.iter().map(|(key, text)| set(key, text));
+    let flags = tool.flags.iter().map(|(key, value)| set(key, value));
     let icons = tool.icons.iter().map(|icon| {
-        let (src, sizes) = (
+        let sizes = icon.sizes.clone().unwrap_or_else(|| parse_quote!([]));
+        let (src, mime_type, dark) = (
             &icon.src,
-            icon.sizes.clone().unwrap_or_else(|| parse_quote!([])),
+            option(icon.mime_type.as_ref()),
+            option(icon.dark),
         );
-        let mime_type = option(icon.mime_type.as_ref().map(ToTokens::to_token_stream));
-        let dark = option(icon.dark.as_ref().map(ToTokens::to_token_stream));
         quote!(__details.icon(#src, #mime_type, &#sizes, #dark);)
     });
     let meta = tool
         .meta
         .iter()
         .map(|(key, value)| quote!(__details.meta(#key, ::tooldef::__private::json!(#value));));
-    let texts = text("title", &tool.title)
-        .into_iter()
-        .chain(text("description", &tool.description));
     let settings: Vec<_> = texts.chain(flags).chain(icons).chain(meta).collect();
     let describe = (!settings.is_empty()).then(
         || quote!(fn __describe(__details: &mut ::tooldef::__private::Details) { #(#settings)* }),
