@@ -1,6 +1,6 @@
 //! Refuses, while compiling, a type that the form of a question cannot hold.
 
-use super::refuse::{MAX_DEPTH, Wire, behind_wrappers, flattened, wire};
+use super::wire::{MAX_DEPTH, Wire, behind_wrappers, flattened, wire};
 use super::{Body, Fields, Link, Named, Refusal, Shape, Style, Tagging};
 use tooldef_core::schema::Side;
 

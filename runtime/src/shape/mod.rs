@@ -4,6 +4,7 @@
 #![allow(missing_docs, reason = "only generated code sees these items")]
 
 mod cycle;
+mod fields;
 mod foreign;
 #[cfg(feature = "ask")]
 mod form;
@@ -12,9 +13,11 @@ mod maybe;
 mod members;
 mod portable;
 mod refusal;
-mod refuse;
+mod tools;
+mod wire;
 
 pub use cycle::Cycle;
+pub use fields::{check_field, check_range, check_written};
 #[cfg(feature = "ask")]
 pub(crate) use form::check_form;
 pub use link::Link;
@@ -22,10 +25,7 @@ pub use maybe::{Maybe, Otherwise, complaint};
 pub use portable::Portable;
 pub(crate) use portable::parsed;
 pub use refusal::Refusal;
-pub use refuse::{
-    check_arguments, check_field, check_names, check_parameter, check_range, check_root,
-    check_written,
-};
+pub use tools::{check_arguments, check_names, check_parameter, check_root};
 
 use serde_json::Value;
 use tooldef_core::schema::Side;
@@ -259,33 +259,24 @@ impl Named {
 
     /// What is on the wire in this type's place: the type it converts to, or its only field.
     pub(crate) const fn stand_in(&self, side: Side) -> Option<&Field> {
-        match (self.converted(side), self.body) {
-            (Some(wire), _) => Some(wire),
-            (
-                None,
-                Body::Fields(Fields {
-                    style: Style::Newtype,
-                    list: [only],
-                    ..
-                }),
-            ) => Some(only),
-            _ => None,
+        if let (None, Body::Fields(fields)) = (self.converted(side), self.body)
+            && let (Style::Newtype, [only]) = (fields.style, fields.list)
+        {
+            return Some(only);
         }
+        self.converted(side)
+    }
+
+    const fn conversions(&self) -> usize {
+        self.from.is_some() as usize + self.into.is_some() as usize
     }
 
     /// The field at `index`, counting `from`, `into` and then the body's fields, variant by variant.
     pub(crate) const fn field(&self, mut index: usize) -> Option<&Field> {
-        if let Some(from) = &self.from {
-            if index == 0 {
-                return Some(from);
-            }
-            index -= 1;
-        }
-        if let Some(into) = &self.into {
-            if index == 0 {
-                return Some(into);
-            }
-            index -= 1;
+        match (index, &self.from, &self.into) {
+            (0, Some(from), _) => return Some(from),
+            (0, None, Some(into)) | (1, Some(_), Some(into)) => return Some(into),
+            _ => index -= self.conversions(),
         }
         match self.body {
             Body::Fields(fields) if index < fields.list.len() => Some(&fields.list[index]),
