@@ -1,6 +1,6 @@
 //! From a Rust type to its two schemas: the one that clients see, and the stricter one that the server enforces.
 
-use super::marks::{self, keywords, set, take};
+use super::marks::{self, or_set, set, take};
 use super::{Problem, annotate, compact, objects, samples, scalars, startup, survey, unions};
 use crate::shape::{Link, Portable, Probe};
 use schemars::generate::SchemaSettings;
@@ -128,7 +128,7 @@ fn root(schema: &mut Value, side: Side) -> bool {
             set(schema, "additionalProperties", false);
         }
         if is_object(schema) {
-            keywords(schema).entry("properties").or_insert(json!({}));
+            or_set(schema, "properties", json!({}));
         }
         return is_unit;
     }
@@ -151,9 +151,8 @@ fn root(schema: &mut Value, side: Side) -> bool {
 }
 
 fn append_notes(schema: &mut Value) {
-    let mut notes = take(schema, marks::NOTES).map_or_else(Vec::new, |notes| {
-        read::strings(&notes).map(str::to_owned).collect()
-    });
+    let notes = take(schema, marks::NOTES).unwrap_or_default();
+    let mut notes: Vec<_> = read::strings(&notes).map(str::to_owned).collect();
     let needs: Vec<_> = read::strings(&schema[marks::NEEDS]).collect();
     if !needs.is_empty() {
         notes.push(format!("Give it together with `{}`.", needs.join("`, `")));
@@ -261,12 +260,7 @@ pub(super) fn lenient(enforced: &Value) -> Option<Value> {
 /// Keeps the validator out of a variant whose tag is wrong. In a recursive enum, two variants with a field in common
 /// would otherwise double its work at each level.
 fn test_tags_first(schema: &mut Value) {
-    for branch in schema
-        .get_mut("anyOf")
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten()
-    {
+    for branch in marks::elements_mut(schema, "anyOf") {
         let tags: serde_json::Map<_, _> = read::tags(branch)
             .map(|(name, tag)| (name.to_owned(), json!({ "const": tag })))
             .collect();

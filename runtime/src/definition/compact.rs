@@ -1,12 +1,12 @@
 //! Makes an advertised schema smaller. It accepts what it did, but for bounds that the server goes on enforcing.
 
-use super::marks::{self, is_annotation, keywords, set, take};
+use super::marks::{self, constraints, is_annotation, keywords, or_set, set, take};
 use super::objects::isolate_reference;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use tooldef_core::convert::naming;
 use tooldef_core::schema::walk::{self, Slot};
-use tooldef_core::schema::{Side, pointer, read};
+use tooldef_core::schema::{Side, pointer};
 
 /// About the bytes that a reference adds, with its wrapper and its name.
 const REFERENCE_BYTES: usize = 44;
@@ -17,10 +17,10 @@ const UNNAMED: &str = "shared";
 ///
 /// An input keeps a minimum of 0 or 1, as a model cannot tell the sign from `integer`.
 pub(super) fn drop_type_bounds(schema: &mut Value, side: Side) {
-    for (keyword, of_type) in take(schema, marks::TYPE_BOUNDS)
-        .and_then(|bounds| bounds.as_object().cloned())
-        .unwrap_or_default()
-    {
+    let Some(Value::Object(bounds)) = take(schema, marks::TYPE_BOUNDS) else {
+        return;
+    };
+    for (keyword, of_type) in bounds {
         let tells_sign = side == Side::Input && matches!(of_type.as_i64(), Some(0 | 1));
         if schema[&keyword] == of_type && !tells_sign {
             take(schema, &keyword);
@@ -47,12 +47,6 @@ pub(super) fn shrink(root: &mut Value, side: Side) {
     if !definitions.is_empty() {
         set(root, "$defs", definitions);
     }
-}
-
-/// The keywords of `schema` that judge values.
-fn constraints(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    let keywords = schema.as_object().into_iter().flatten();
-    keywords.filter(|(keyword, _)| !is_annotation(keyword))
 }
 
 /// Whether the two differ at most in their own annotations, as two fields of one type do.
@@ -130,15 +124,12 @@ fn refer_to_definitions(root: &mut Value, definitions: &mut Map<String, Value>) 
 }
 
 fn unwrap_bare_reference(schema: &mut Value) -> bool {
-    let is_bare = schema
-        .as_object()
-        .is_some_and(|keywords| keywords.len() == 1)
-        && matches!(read::branches(schema), Some([only]) if only.get("$ref").is_some());
-    if is_bare && let Some(branches) = take(schema, "anyOf") {
-        *schema = branches[0].clone();
-        return true;
+    let only = &schema["anyOf"][0];
+    let is_bare = only.get("$ref").is_some() && *schema == json!({"anyOf": [only]});
+    if is_bare {
+        *schema = only.clone();
     }
-    false
+    is_bare
 }
 
 /// The root must stay an object, so where it is a recursive type, the references go to the root instead.
@@ -146,9 +137,7 @@ fn merge_root_with_its_definition(root: &mut Value, definitions: &mut Map<String
     // A root that is a union of objects has a `type` too.
     let is_root = |definition: &Value| {
         let mut typed = definition.clone();
-        keywords(&mut typed)
-            .entry("type")
-            .or_insert("object".into());
+        or_set(&mut typed, "type", json!("object"));
         is_same_type(root, &typed)
     };
     let Some((name, _)) = definitions

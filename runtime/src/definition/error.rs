@@ -6,11 +6,10 @@ use tooldef_core::adapt::Conflict;
 /// One or more tools that clients could not use, found before serving.
 ///
 /// Its message names each tool, the JSON pointer of the fault inside its definition, and the fix.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
 pub struct DefinitionError {
-    problems: Vec<(&'static str, Problem)>,
-    /// Two of the clients to adapt to, for which no tool could be defined.
-    conflict: Option<Conflict>,
+    message: String,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -40,41 +39,23 @@ impl DefinitionError {
         if problems.is_empty() {
             Ok(())
         } else {
-            Err(Self {
-                problems,
-                conflict: None,
-            })
+            Err(Self::of(problems))
         }
     }
 
-    pub(crate) fn of_tool(name: &'static str, problems: Vec<Problem>) -> Self {
-        Self {
-            problems: problems
-                .into_iter()
-                .map(|problem| (name, problem))
-                .collect(),
-            conflict: None,
+    /// Each problem comes with the name of its tool.
+    pub(crate) fn of(problems: impl IntoIterator<Item = (&'static str, Problem)>) -> Self {
+        let mut message = "clients could not use these tools".to_owned();
+        for (tool, Problem { pointer, what, fix }) in problems {
+            message += &format!("\n  `{tool}` at {pointer}: {what}\n    fix: {fix}");
         }
+        Self { message }
     }
 
+    /// No tool can be defined for both of two clients to adapt to.
     pub(crate) fn of_conflict(conflict: Conflict) -> Self {
-        Self {
-            problems: Vec::new(),
-            conflict: Some(conflict),
-        }
-    }
-}
-
-impl fmt::Display for DefinitionError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(conflict) = &self.conflict {
-            return write!(f, "{conflict}");
-        }
-        f.write_str("clients could not use these tools")?;
-        for (tool, Problem { pointer, what, fix }) in &self.problems {
-            write!(f, "\n  `{tool}` at {pointer}: {what}\n    fix: {fix}")?;
-        }
-        Ok(())
+        let message = conflict.to_string();
+        Self { message }
     }
 }
 
@@ -84,5 +65,3 @@ impl fmt::Debug for DefinitionError {
         fmt::Display::fmt(self, f)
     }
 }
-
-impl std::error::Error for DefinitionError {}

@@ -66,12 +66,37 @@ pub(crate) fn is_annotation(keyword: &str) -> bool {
         || is_mark(keyword)
 }
 
+/// The keywords of `schema` that judge values.
+pub(super) fn constraints(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    let keywords = schema.as_object().into_iter().flatten();
+    keywords.filter(|(keyword, _)| !is_annotation(keyword))
+}
+
+/// Whether `schema` is an object in which only the `allowed` keywords judge values.
+pub(super) fn has_only(schema: &Value, allowed: &[&str]) -> bool {
+    schema.is_object() && constraints(schema).all(|(keyword, _)| allowed.contains(&&**keyword))
+}
+
+/// The value of `keyword`, which is set to `default` if it has none.
+pub(super) fn or_set<'a>(schema: &'a mut Value, keyword: &str, default: Value) -> &'a mut Value {
+    keywords(schema).entry(keyword).or_insert(default)
+}
+
+pub(super) fn properties_mut(schema: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
+    let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
+    properties.into_iter().flatten()
+}
+
+/// The elements of the array under `keyword`, if there is one.
+pub(super) fn elements_mut<'a>(schema: &'a mut Value, keyword: &str) -> &'a mut [Value] {
+    let array = schema.get_mut(keyword).and_then(Value::as_array_mut);
+    array.map(Vec::as_mut_slice).unwrap_or_default()
+}
+
 /// Adds `value` to the array under `keyword`, unless it is there.
 pub(crate) fn push(schema: &mut Value, keyword: &str, value: impl Into<Value>) {
     let value = value.into();
-    if let Value::Array(values) = keywords(schema)
-        .entry(keyword)
-        .or_insert(Value::Array(Vec::new()))
+    if let Value::Array(values) = or_set(schema, keyword, Value::Array(Vec::new()))
         && !values.contains(&value)
     {
         values.push(value);

@@ -121,10 +121,9 @@ impl Definition {
         let ((input, input_schema), output) = match (input, output) {
             (Ok(input), Ok(output)) => (input, output),
             (input, output) => {
-                return Err(input
-                    .err()
+                return Err([input.err(), output.err()]
                     .into_iter()
-                    .chain(output.err())
+                    .flatten()
                     .flatten()
                     .collect());
             }

@@ -1,6 +1,6 @@
 //! Closes the objects of an input and opens those of an output, and settles where null is advertised.
 
-use super::marks::{self, keywords, set, take};
+use super::marks::{self, or_set, set, take};
 use super::unions;
 use serde_json::Value;
 use tooldef_core::schema::Side;
@@ -12,29 +12,17 @@ pub(super) fn normalise(schema: &mut Value, side: Side) {
         .iter()
         .all(|keyword| schema.get(keyword).is_none());
     if stands_alone && schema.get("properties").is_some() {
-        match side {
-            Side::Input => drop(
-                keywords(schema)
-                    .entry("additionalProperties")
-                    .or_insert(false.into()),
-            ),
-            Side::Output
-                if schema["additionalProperties"] == false
-                    && schema.get("patternProperties").is_none() =>
-            {
-                take(schema, "additionalProperties");
-            }
-            Side::Output => {}
+        if side == Side::Input {
+            or_set(schema, "additionalProperties", false.into());
+        } else if schema["additionalProperties"] == false
+            && schema.get("patternProperties").is_none()
+        {
+            take(schema, "additionalProperties");
         }
     }
 
     let required: Vec<_> = read::required(schema).map(str::to_owned).collect();
-    for (name, property) in schema
-        .get_mut("properties")
-        .and_then(Value::as_object_mut)
-        .into_iter()
-        .flatten()
-    {
+    for (name, property) in marks::properties_mut(schema) {
         let null_means_absent = match side {
             Side::Input => {
                 property.get(marks::KEEP_NULL).is_none() && property["default"].is_null()
@@ -68,21 +56,14 @@ fn drop_null(property: &mut Value) {
 
 /// Moves a reference away from its siblings, which draft-07 ignores and Gemini refuses.
 pub(super) fn isolate_reference(schema: &mut Value) {
-    let Some(reference) = schema.get("$ref").cloned() else {
-        return;
-    };
-    let siblings = || {
-        schema
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(keyword, _)| *keyword != "$ref")
-    };
+    let has_siblings = schema
+        .as_object()
+        .is_some_and(|keywords| keywords.len() > 1);
     // A constraint beside it was written by hand, for one dialect or the other; the start-up check reports that.
-    if siblings().next().is_some()
-        && siblings().all(|(keyword, _)| marks::is_annotation(keyword) || keyword == "$defs")
+    if has_siblings
+        && marks::has_only(schema, &["$ref", "$defs"])
+        && let Some(reference) = take(schema, "$ref")
     {
-        take(schema, "$ref");
         set(schema, "anyOf", serde_json::json!([{ "$ref": reference }]));
     }
 }

@@ -18,12 +18,7 @@ pub(super) fn normalise(root: &Value, schema: &mut Value) {
     if let Some(default) = schema.get_mut("default") {
         tidy(root, &guide, default);
     }
-    for example in schema
-        .get_mut("examples")
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten()
-    {
+    for example in marks::elements_mut(schema, "examples") {
         tidy(root, &guide, example);
     }
 }

@@ -55,17 +55,19 @@ pub(super) fn check_derive_refusals(root: &Value, may_recurse: bool, problems: &
                 Some(_) => {}
             }
         }
-        let keyed = node.schema["patternProperties"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(text, _)| ("patternProperties", text.as_str()));
-        for (keyword, text) in node.schema["pattern"]
-            .as_str()
-            .map(|text| ("pattern", text))
-            .into_iter()
-            .chain(keyed)
-        {
+        let mut patterns = Vec::from_iter(
+            node.schema["pattern"]
+                .as_str()
+                .map(|text| ("pattern", text)),
+        );
+        if let Value::Object(keyed) = &node.schema["patternProperties"] {
+            patterns.extend(
+                keyed
+                    .keys()
+                    .map(|text| ("patternProperties", text.as_str())),
+            );
+        }
+        for (keyword, text) in patterns {
             if let Some(fault) = pattern::faults(text).first() {
                 report(keyword, fault.message.clone(), &fault.fix);
             }
@@ -80,18 +82,12 @@ pub(super) fn check_derive_refusals(root: &Value, may_recurse: bool, problems: &
     });
 }
 
-fn is_within(pointer: &str, ancestor: &str) -> bool {
-    pointer
-        .strip_prefix(ancestor)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
 /// Whether following references from the definition at `start` reaches the place at `goal`.
 fn leads_back(root: &Value, start: &str, goal: &str) -> bool {
     let mut reached = vec![start.to_owned()];
     let mut next = 0;
     while let Some(definition) = reached.get(next).cloned() {
-        if is_within(goal, &definition) {
+        if format!("{goal}/").starts_with(&format!("{definition}/")) {
             return true;
         }
         walk::visit(root.pointer(&definition).unwrap_or(&Value::Null), |node| {

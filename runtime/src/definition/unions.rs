@@ -1,6 +1,6 @@
 //! Rewrites unions into one flat `anyOf` whose branches each stand alone.
 
-use super::marks::{self, inherit, is_annotation, keywords, push, set, take};
+use super::marks::{self, has_only, inherit, is_annotation, keywords, or_set, push, set, take};
 use serde_json::{Map, Value, json};
 use std::collections::HashSet;
 use tooldef_core::schema::read;
@@ -65,16 +65,10 @@ pub(super) fn normalise(schema: &mut Value) {
         );
         // schemars puts the variants without docs first.
         let order: Vec<_> = variants.iter().flat_map(read::strings).collect();
-        for names in branches
-            .iter_mut()
-            .filter_map(|branch| branch.get_mut("enum")?.as_array_mut())
-        {
-            names.sort_by_cached_key(|name| {
-                order
-                    .iter()
-                    .position(|variant| name == variant)
-                    .unwrap_or(usize::MAX)
-            });
+        let place = |name: &Value| order.iter().position(|variant| name == variant);
+        for branch in branches {
+            marks::elements_mut(branch, "enum")
+                .sort_by_cached_key(|name| place(name).unwrap_or(usize::MAX));
         }
     }
     collapse(schema);
@@ -110,14 +104,6 @@ fn are_disjoint(branches: &[Value]) -> bool {
 /// Whether `schema` is an `anyOf` and constrains nothing else.
 pub(super) fn is_bare_union(schema: &Value) -> bool {
     schema["anyOf"].is_array() && has_only(schema, &["anyOf", "$defs"])
-}
-
-fn has_only(schema: &Value, constraints: &[&str]) -> bool {
-    schema.as_object().is_some_and(|keywords| {
-        keywords
-            .keys()
-            .all(|keyword| is_annotation(keyword) || constraints.contains(&keyword.as_str()))
-    })
 }
 
 /// The branches that take the place of `branch` in its parent.
@@ -217,13 +203,9 @@ fn distribute(schema: &mut Value) {
     choices.extend(take(&mut shared, "anyOf").map(|branches| json!({ "anyOf": branches })));
     // An enum of unit variants inside an internally tagged one.
     choices.extend(take(&mut shared, "enum").map(|names| json!({"type": "string", "enum": names})));
-    choices.extend(
-        take(&mut shared, "allOf")
-            .iter()
-            .filter_map(Value::as_array)
-            .flatten()
-            .cloned(),
-    );
+    if let Some(Value::Array(parts)) = take(&mut shared, "allOf") {
+        choices.extend(parts);
+    }
     let mut outer = Value::Object(Map::new());
     keywords(&mut shared).retain(|keyword, value| {
         let stays_outside =
@@ -237,9 +219,7 @@ fn distribute(schema: &mut Value) {
         return;
     }
     if let Some(rest) = take(&mut shared, "unevaluatedProperties") {
-        keywords(&mut shared)
-            .entry("additionalProperties")
-            .or_insert(rest);
+        or_set(&mut shared, "additionalProperties", rest);
     }
 
     let mut branches = vec![shared];
@@ -305,7 +285,7 @@ fn merge(shared: &Value, option: &Value) -> Value {
     let mut merged = shared.clone();
     for keyword in ["properties", "patternProperties"] {
         for (name, schema) in option[keyword].as_object().into_iter().flatten() {
-            let own = keywords(keywords(&mut merged).entry(keyword).or_insert(json!({})));
+            let own = keywords(or_set(&mut merged, keyword, json!({})));
             let both = own
                 .get(name)
                 .filter(|own| *own != schema)

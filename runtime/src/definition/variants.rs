@@ -11,24 +11,21 @@ pub(super) fn unit_names(
     link: Link,
     side: Side,
 ) -> Option<Vec<(&'static str, &'static [&'static str])>> {
-    let Shape::Named(named) = link.forced() else {
+    let Shape::Named(named) = link.behind_wrappers(side) else {
         return None;
     };
-    match (named.stand_in(side), named.body) {
-        (Some(inner), _) => unit_names(inner.link, side),
-        (None, Body::Enum(Tagging::External, list))
-            if list
-                .iter()
-                .all(|variant| variant.fields.style == Style::Unit && !variant.untagged) =>
-        {
-            Some(
-                list.iter()
-                    .filter_map(|variant| Some((variant.names.on(side)?, variant.names.aliases)))
-                    .collect(),
-            )
-        }
-        _ => None,
-    }
+    let Body::Enum(Tagging::External, list) = named.body else {
+        return None;
+    };
+    let is_unit = |variant: &Variant| variant.fields.style == Style::Unit && !variant.untagged;
+    let names = present(list, side).map(|(variant, name)| (name, variant.names.aliases));
+    list.iter().all(is_unit).then(|| names.collect())
+}
+
+/// The variants that `side` does not skip, with their names there.
+fn present(list: &[Variant], side: Side) -> impl Iterator<Item = (&Variant, &'static str)> {
+    list.iter()
+        .filter_map(move |variant| Some((variant, variant.names.on(side)?)))
 }
 
 /// The branches of the enum in `schema`, which also holds those of any other enum flattened into the same struct.
@@ -41,32 +38,20 @@ pub(super) fn claim<'a>(
     if schema.get("enum").is_some() {
         return Some(std::slice::from_mut(schema));
     }
-    let count = list
-        .iter()
-        .filter(|variant| variant.names.on(side).is_some())
-        .count();
+    let names: Vec<_> = present(list, side).map(|(_, name)| name).collect();
     let fits = |holder: &Value| {
         let branches = read::branches(holder).filter(|_| holder.get(marks::ENUM).is_none());
-        branches.is_some_and(|branches| locate(branches, tagging, list, side).len() == count)
+        branches.is_some_and(|branches| locate(branches, tagging, list, side).len() == names.len())
     };
     let holder = search(schema, String::new(), &fits)?;
     let holder = schema.pointer_mut(&holder)?;
-    set(
-        holder,
-        marks::ENUM,
-        list.iter()
-            .filter_map(|variant| variant.names.on(side))
-            .collect::<Value>(),
-    );
+    set(holder, marks::ENUM, names);
     let keyword = if holder.get("anyOf").is_some() {
         "anyOf"
     } else {
         "oneOf"
     };
-    holder
-        .get_mut(keyword)?
-        .as_array_mut()
-        .map(Vec::as_mut_slice)
+    Some(marks::elements_mut(holder, keyword))
 }
 
 /// The pointer of the first union that `fits`: here, in an `allOf`, or in the `anyOf` of a flattened `Option`.
@@ -98,12 +83,8 @@ pub(super) fn locate(
     let lists = |schema: &Value, name: &str| {
         read::listed(schema).is_some_and(|members| members.iter().any(|member| member == name))
     };
-    let present = || {
-        list.iter()
-            .filter_map(|variant| Some((variant, variant.names.on(side)?)))
-    };
     let mut located = Vec::new();
-    for (variant, name) in present() {
+    for (variant, name) in present(list, side) {
         let index = branches
             .iter()
             .position(|branch| match variant.tagging(tagging) {
@@ -121,17 +102,12 @@ pub(super) fn locate(
         .map(|(_, index)| index + 1)
         .max()
         .unwrap_or(0);
-    let untagged: Vec<_> = present()
-        .filter(|(variant, _)| matches!(variant.tagging(tagging), Tagging::Untagged))
-        .collect();
+    let is_untagged = |variant: &&Variant| matches!(variant.tagging(tagging), Tagging::Untagged);
+    let untagged = present(list, side).map(|(variant, _)| variant);
+    let untagged: Vec<_> = untagged.filter(is_untagged).collect();
     let rest = branches.get(first + untagged.len()..);
     if rest.is_some_and(|rest| rest.iter().all(|extra| *extra == json!({}))) {
-        located.extend(
-            untagged
-                .into_iter()
-                .map(|(variant, _)| variant)
-                .zip(first..),
-        );
+        located.extend(untagged.into_iter().zip(first..));
     }
     located
 }

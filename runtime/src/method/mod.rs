@@ -8,6 +8,7 @@ mod parts;
 mod returns;
 
 pub use crate::shape::{Link, Refusal, check_parameter};
+pub use futures_util::future::BoxFuture;
 pub use parts::{OtherPart, Part, Parts};
 pub use returns::{AsOutput, AsRmcp, NotAFuture, NotAResult, OtherFailure, Returns};
 
@@ -21,11 +22,8 @@ use rmcp::handler::server::tool::ToolRouter;
 use rmcp::model::{JsonObject, Tool};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use std::any::Any;
-use std::pin::Pin;
+use std::iter::repeat;
 use std::sync::Arc;
-
-/// What an `async fn` that is a tool returns.
-pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
 /// A method of `S` that is a tool.
 pub struct Method<S> {
@@ -101,7 +99,7 @@ impl<S: Send + Sync + 'static> Method<S> {
         let name = self.recipe.name;
         match Definition::get(self.recipe) {
             Ok(definition) => definition.advertise(Label::default(), false),
-            Err(problems) => panic!("{}", DefinitionError::of_tool(name, problems)),
+            Err(problems) => panic!("{}", DefinitionError::of(repeat(name).zip(problems))),
         }
     }
 }

@@ -93,12 +93,7 @@ impl Annotator<'_> {
         self.value(field.link, schema, &inner);
         // The properties that no other field declares are those of an unchecked one.
         if matches!(field.link.forced(), Shape::Opaque) && !around.flattened {
-            for (name, property) in schema
-                .get_mut("properties")
-                .and_then(Value::as_object_mut)
-                .into_iter()
-                .flatten()
-            {
+            for (name, property) in marks::properties_mut(schema) {
                 if !siblings.declare(self.side, name) {
                     inner.mark_member(name, property);
                 }

@@ -5,7 +5,7 @@
 mod fields;
 mod readers;
 
-use super::marks::{self, keywords, push, set};
+use super::marks::{self, or_set, push, set};
 use super::{Problem, clashes, scalars, untagged, variants};
 use crate::shape::{Body, Field, Fields, Link, Named, Probe, Shape, Style, Tagging, Variant};
 use serde_json::{Value, json};
@@ -131,12 +131,8 @@ impl Annotator<'_> {
                     set(schema, marks::FORMAT_HOLDS, true);
                 }
             }
-            Shape::Option(inner) => match schema
-                .get_mut("anyOf")
-                .and_then(Value::as_array_mut)
-                .map(Vec::as_mut_slice)
-            {
-                Some([some, none]) if *none == json!({"type": "null"}) && !around.flattened => {
+            Shape::Option(inner) => match marks::elements_mut(schema, "anyOf") {
+                [some, none] if *none == json!({"type": "null"}) && !around.flattened => {
                     self.value(*inner, some, around)
                 }
                 _ => self.value(*inner, schema, around),
@@ -285,7 +281,7 @@ impl Annotator<'_> {
             self.aliases(named, variant.names.aliases);
         } else if self.side == Side::Input {
             for alias in variant.names.aliases {
-                keywords(named).entry(marks::SYNONYMS).or_insert(json!({}))[alias] = name.into();
+                or_set(named, marks::SYNONYMS, json!({}))[alias] = name.into();
             }
         }
         match content {
@@ -340,9 +336,7 @@ fn open_if_free_form(content: &Field, branch: &mut Value) {
         && read::branches(branch).is_none()
         && branch.get("patternProperties").is_none()
     {
-        keywords(branch)
-            .entry("additionalProperties")
-            .or_insert(json!({}));
+        or_set(branch, "additionalProperties", json!({}));
     }
 }
 

@@ -44,8 +44,7 @@ impl Annotator<'_> {
                 return;
             }
             // Null is not advertised for an optional property, but this one's may mean something other than absence.
-            let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
-            for property in properties.into_iter().flat_map(|all| all.values_mut()) {
+            for (_, property) in marks::properties_mut(schema) {
                 let mut branches = read::branches(property).into_iter().flatten();
                 if branches.any(|branch| branch["type"] == "null") {
                     push(property, marks::ALSO_TAKES, "null");
