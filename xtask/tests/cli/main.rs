@@ -1,6 +1,7 @@
 //! Sources, settings, `snapshot` and `check`, through the program.
 
 mod accept;
+mod against;
 mod baselines;
 mod check;
 #[cfg(target_os = "linux")]

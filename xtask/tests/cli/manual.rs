@@ -1,6 +1,6 @@
 //! The examples in the manual and in `--help`, run as they are written.
 
-use crate::check::commit;
+use crate::against::commit;
 use crate::hosts::without_properties;
 use crate::{list, stored, tool};
 use serde_json::json;

@@ -1,6 +1,6 @@
 //! What a reviewer sees: accepted breaks, sizes, Markdown and annotations.
 
-use crate::check::commit;
+use crate::against::commit;
 use crate::settings::{server, serving};
 use crate::{list, tool};
 use serde_json::{Value, json};
