@@ -1,6 +1,6 @@
 //! The command line: how it is parsed, and how a failure ends the program.
 
-use crate::commands::Command;
+use crate::commands::{call, check, diff, explain, lint, migrate, proxy, snapshot, test};
 use crate::error::Error;
 use crate::output;
 use crate::report::{Block, Format, Level, Report};
@@ -20,15 +20,16 @@ use std::process::ExitCode;
   tooldef help COMMAND                  # a command's flags and examples
 
 Exit codes: 0 fine, 1 findings, 2 could not do the job")]
-struct CommandLine {
-    #[command(subcommand)]
-    subcommand: Subcommand,
-}
-
-#[derive(clap::Subcommand)]
-enum Subcommand {
-    #[command(flatten)]
-    Command(Box<Command>),
+enum Command {
+    Snapshot(snapshot::Args),
+    Check(check::Args),
+    Diff(diff::Args),
+    Lint(lint::Args),
+    Test(test::Args),
+    Call(call::Args),
+    Explain(explain::Args),
+    Migrate(migrate::Args),
+    Proxy(proxy::Args),
     /// Print the script that completes this program's commands and flags in a shell
     #[command(after_help = r#"Examples:
   eval "$(tooldef completions bash)"    # in ~/.bashrc
@@ -40,26 +41,33 @@ enum Subcommand {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let parser = CommandLine::command().bin_name(output::program());
-    let matches = match parser.try_get_matches() {
-        Ok(matches) => matches,
+    let parser = Command::command().bin_name(output::program());
+    let parsed = parser
+        .try_get_matches()
+        .and_then(|matches| Ok((Command::from_arg_matches(&matches)?, format(&matches))));
+    let (command, format) = match parsed {
+        Ok(parsed) => parsed,
         Err(error) => return usage(&error),
     };
-    let subcommand = match CommandLine::from_arg_matches(&matches) {
-        Ok(line) => line.subcommand,
-        Err(error) => return usage(&error),
+    let outcome = match command {
+        Command::Snapshot(args) => snapshot::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Lint(args) => lint::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Call(args) => call::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Migrate(args) => migrate::run(args),
+        Command::Proxy(args) => proxy::run(args),
+        Command::Completions { shell } => print_completions(shell),
     };
-    let outcome = match subcommand {
-        Subcommand::Command(command) => command.run(),
-        Subcommand::Completions { shell } => print_completions(shell),
-    };
-    outcome.unwrap_or_else(|error| fail(&error, format(&matches)))
+    outcome.unwrap_or_else(|error| fail(&error, format))
 }
 
 fn print_completions(shell: Shell) -> Result<ExitCode, Error> {
     // Given stdout itself, the generator would panic on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut CommandLine::command(), "tooldef", &mut script);
+    clap_complete::generate(shell, &mut Command::command(), "tooldef", &mut script);
     output::print(&String::from_utf8_lossy(&script))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -92,11 +100,7 @@ fn usage(error: &clap::Error) -> ExitCode {
     if is_stray_word {
         output::eprint("To start a server, put `--` before its command.\n");
     }
-    ExitCode::from(if error.use_stderr() {
-        output::FAILED
-    } else {
-        0
-    })
+    ExitCode::from(error.exit_code() as u8)
 }
 
 fn fail(error: &Error, format: Format) -> ExitCode {
@@ -105,8 +109,7 @@ fn fail(error: &Error, format: Format) -> ExitCode {
     if format == Format::Github {
         let mut lines = message.lines();
         let title = lines.next().unwrap_or_default();
-        let mut report = Report::default();
-        report.push(Block::entry(Level::Error, "", title).rows(lines));
+        let report = Report::of([Block::entry(Level::Error, "", title).rows(lines)]);
         let _ = format.show(&report, &());
     }
     ExitCode::from(output::FAILED)

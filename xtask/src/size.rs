@@ -3,7 +3,7 @@
 use crate::settings::Budget;
 use crate::source::ToolList;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::cmp::Reverse;
 use std::fmt;
 use tooldef_core::json::byte_size;
@@ -11,19 +11,11 @@ use tooldef_core::json::byte_size;
 /// How many of the largest tools a report names.
 const LARGEST_SHOWN: usize = 3;
 
-#[derive(Serialize)]
 pub(crate) struct ListSize<'a> {
     server: &'a str,
     bytes: usize,
-    /// Every tool, the largest first.
-    #[serde(rename = "largest", serialize_with = "only_the_largest")]
-    tools: Vec<ToolSize<'a>>,
-}
-
-#[derive(Serialize)]
-struct ToolSize<'a> {
-    tool: &'a str,
-    bytes: usize,
+    /// The name and the bytes of every tool, the largest first.
+    tools: Vec<(&'a str, usize)>,
 }
 
 /// The bytes of two versions of a list.
@@ -36,34 +28,35 @@ pub(crate) struct SizeChange {
 
 impl<'a> ListSize<'a> {
     pub(crate) fn of(list: &'a ToolList) -> Self {
-        let size = |tool: &'a Value| ToolSize {
-            tool: tool["name"].as_str().unwrap_or_default(),
-            bytes: byte_size(tool),
-        };
+        let size = |tool: &'a Value| (tool["name"].as_str().unwrap_or_default(), byte_size(tool));
         let mut tools: Vec<_> = list.tools.iter().map(size).collect();
-        tools.sort_by_key(|size| (Reverse(size.bytes), size.tool));
+        tools.sort_by_key(|&(name, bytes)| (Reverse(bytes), name));
         Self {
             server: &list.name,
             // The brackets of the array, and a comma between each two tools.
-            bytes: tools.iter().map(|size| size.bytes).sum::<usize>() + tools.len().max(1) + 1,
+            bytes: tools.iter().map(|(_, bytes)| bytes).sum::<usize>() + tools.len().max(1) + 1,
             tools,
         }
     }
 
+    pub(crate) fn to_json(&self) -> Value {
+        let largest = self.tools.iter().take(LARGEST_SHOWN);
+        let largest = largest.map(|(tool, bytes)| json!({"tool": tool, "bytes": bytes}));
+        json!({"server": self.server, "bytes": self.bytes, "largest": Value::from_iter(largest)})
+    }
+
     /// A sentence for each limit of `budget` that is passed.
     pub(crate) fn over(&self, budget: Budget) -> Vec<String> {
-        let mut excesses = Vec::new();
-        if let Some(most) = budget.list_bytes.filter(|most| self.bytes > *most) {
-            let (server, bytes) = (self.server, self.bytes);
+        let (server, bytes, mut excesses) = (self.server, self.bytes, Vec::new());
+        if let Some(most) = budget.list_bytes.filter(|most| bytes > *most) {
             excesses.push(format!(
                 "`{server}` has {bytes} bytes of tools, and `list-bytes` allows {most}"
             ));
         }
         if let Some(most) = budget.tool_bytes {
-            for ToolSize { tool, bytes } in self.tools.iter().filter(|size| size.bytes > most) {
+            for (tool, bytes) in self.tools.iter().filter(|(_, bytes)| *bytes > most) {
                 excesses.push(format!(
-                    "`{tool}` of `{}` has {bytes} bytes, and `tool-bytes` allows {most}",
-                    self.server
+                    "`{tool}` of `{server}` has {bytes} bytes, and `tool-bytes` allows {most}"
                 ));
             }
         }
@@ -75,7 +68,7 @@ impl fmt::Display for ListSize<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "size: {} bytes", self.bytes)?;
         if self.tools.len() > 1 {
-            let named = |size: &ToolSize<'_>| format!("`{}` {}", size.tool, size.bytes);
+            let named = |(tool, bytes): &(&str, usize)| format!("`{tool}` {bytes}");
             let largest: Vec<_> = self.tools.iter().take(LARGEST_SHOWN).map(named).collect();
             write!(f, "; largest: {}", largest.join(", "))?;
         }
@@ -100,11 +93,4 @@ impl fmt::Display for SizeChange {
             self.new, self.old
         )
     }
-}
-
-fn only_the_largest<S: serde::Serializer>(
-    tools: &[ToolSize<'_>],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(tools.iter().take(LARGEST_SHOWN))
 }

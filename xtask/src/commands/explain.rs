@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::lint::{self, manual};
 use crate::output;
+use crate::report::Format;
 use serde_json::json;
 use std::process::ExitCode;
 use tooldef_core::rules::RULES;
@@ -15,33 +16,20 @@ use tooldef_core::rules::RULES;
 pub(crate) struct Args {
     /// The rule's name, as a finding gives it; without one, all rules are listed
     rule: Option<String>,
-    /// How to print it
+    /// How to print it; the Markdown is that of the manual
     #[arg(long, value_enum, default_value_t)]
-    format: ExplainFormat,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum ExplainFormat {
-    /// For people
-    #[default]
-    Text,
-    /// One JSON document
-    Json,
-    /// As in the manual
-    Markdown,
+    format: Format,
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let rule = args.rule.as_deref().map(lint::rule_named).transpose()?;
     match (args.format, rule) {
-        (ExplainFormat::Text, Some(rule)) => output::print(&manual::text(rule)),
-        (ExplainFormat::Text, None) => output::print(&manual::overview()),
-        (ExplainFormat::Markdown, Some(rule)) => output::print(&manual::markdown(rule)),
-        (ExplainFormat::Markdown, None) => output::print(&manual::page()),
-        (ExplainFormat::Json, Some(rule)) => output::print_json(&manual::json(rule)),
-        (ExplainFormat::Json, None) => {
+        (Format::Markdown, Some(rule)) => output::print(&manual::section(rule)),
+        (Format::Markdown, None) => output::print(&manual::page()),
+        (format, Some(rule)) => format.show(&manual::report(rule), &manual::json(rule)),
+        (format, None) => {
             let rules: Vec<_> = RULES.iter().map(|rule| manual::json(rule)).collect();
-            output::print_json(&json!({"rules": rules}))
+            format.show(&manual::overview(), &json!({"rules": rules}))
         }
     }?;
     Ok(ExitCode::SUCCESS)

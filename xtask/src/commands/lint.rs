@@ -2,7 +2,7 @@
 
 use super::remarks::Remarks;
 use crate::error::Error;
-use crate::lint::{LintArgs, LintReport, Lintable, RecordingArgs};
+use crate::lint::{LintArgs, LintReport, RecordingArgs};
 use crate::report::Format;
 use crate::source::{Eras, Readings, SourceArgs, Unread};
 use std::process::ExitCode;
@@ -37,14 +37,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let verbose = policy.verbose;
     let (baseline, to_write) = args.baseline.read(&settings)?;
     let Readings { lists, unread } = &args.source.read_all(&settings, Eras::Both)?;
-    let names = lists.iter().map(|list| &list.name);
-    let run = Lintable {
-        lists,
-        unread,
-        coverage: &args.source.coverage(&settings, names, unread),
-        host: settings.host.as_ref(),
-    };
-    let report = LintReport::new(policy, baseline, &run).of_source(&args.source, &settings);
+    let report = LintReport::new(policy, baseline, &args.source, &settings, lists, unread);
     let remarks = Remarks {
         unread,
         unused: report.unused(),
@@ -56,10 +49,6 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
         Unread::refuse(unread)?;
         report.record(baseline)?;
     }
-    remarks.show(
-        |blocks| report.write(blocks),
-        report.to_json(),
-        args.format,
-        has_passed,
-    )
+    let json = (args.format == Format::Json).then(|| report.to_json());
+    remarks.show(|blocks| report.write(blocks), json, args.format, has_passed)
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::output;
-use crate::report::{Block, Format, Level, Line, Report};
+use crate::report::{Block, Format, Level, Line, Report, first_few};
 use crate::source::Unread;
 use crate::unused::Unused;
 use serde::Serialize;
@@ -47,21 +47,12 @@ impl Remarks<'_> {
             if is_beside {
                 output::warn(&message);
             } else {
-                unused.push(Block::entry(
-                    Level::Warning,
-                    "warning",
-                    format!(": {message}"),
-                ));
+                unused.push(Block::warning(message));
             }
         }
         report.fold("Entries that match nothing", unused);
-        format.show(
-            &report,
-            &WithRemarks {
-                report: json,
-                remarks: self,
-            },
-        )?;
+        let remarks = self;
+        format.show(&report, &WithRemarks { json, remarks })?;
         if self.unread.is_empty() {
             Ok(output::exit_code(has_passed))
         } else {
@@ -72,13 +63,9 @@ impl Remarks<'_> {
     fn unused_messages(&self) -> Vec<String> {
         let mut messages = Vec::new();
         for same_kind in self.unused.chunk_by(|a, b| a.kind == b.kind) {
-            let shown = if self.verbose {
-                same_kind.len()
-            } else {
-                UNUSED_SHOWN
-            };
-            messages.extend(same_kind.iter().take(shown).map(Unused::to_string));
-            if same_kind.len() > shown {
+            let (shown, rest) = first_few(same_kind, (!self.verbose).then_some(UNUSED_SHOWN));
+            messages.extend(shown.iter().map(Unused::to_string));
+            if !rest.is_empty() {
                 let (total, kind) = (same_kind.len(), same_kind[0].kind);
                 messages.push(format!(
                     "{total} `{kind}` entries are unused in all; `--verbose` lists them"
@@ -92,7 +79,7 @@ impl Remarks<'_> {
 #[derive(Serialize)]
 struct WithRemarks<'a, R> {
     #[serde(flatten)]
-    report: R,
+    json: R,
     #[serde(flatten)]
     remarks: &'a Remarks<'a>,
 }

@@ -3,9 +3,10 @@
 use super::subjects::SubjectArgs;
 use crate::error::Error;
 use crate::output::count;
-use crate::report::{Block, Format, Line, Report, Tone};
+use crate::report::{Block, Format, Line, Report, Tone, first_few};
 use crate::snapshot::{self, Disk, FolderRole, Update, Wanted};
 use crate::source::{Eras, Unread};
+use serde_json::json;
 use std::process::ExitCode;
 
 /// Files of one kind that the report names.
@@ -26,23 +27,6 @@ pub(crate) struct Args {
     format: Format,
 }
 
-/// What the run did in each folder.
-#[derive(serde::Serialize)]
-struct SnapshotJson<'a> {
-    snapshots: Vec<Written<'a>>,
-}
-
-#[derive(serde::Serialize)]
-struct Written<'a> {
-    source: &'a str,
-    dir: String,
-    tools: usize,
-    #[serde(flatten)]
-    update: Update,
-    #[serde(skip)]
-    role: FolderRole,
-}
-
 pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let settings = args.subjects.source.settings()?;
     let (subjects, unread) = args.subjects.read(&settings, &mut Disk, Eras::One)?;
@@ -54,49 +38,46 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
         tools: &subject.list.tools,
     });
     let wanted: Vec<_> = wanted.collect();
-    let mut snapshots = Vec::new();
-    for (update, wanted) in snapshot::write(&wanted)?.into_iter().zip(wanted) {
-        snapshots.push(Written {
-            source: wanted.source,
-            dir: wanted.folder.display().to_string(),
-            tools: wanted.tools.len(),
-            update,
-            role: wanted.role,
-        });
+    let (mut report, mut snapshots) = (Report::default(), Vec::new());
+    for (update, wanted) in snapshot::write(&wanted)?.iter().zip(&wanted) {
+        report.push(block(wanted, update));
+        snapshots.push(json!({
+            "source": wanted.source,
+            "dir": wanted.folder.to_string_lossy(),
+            "tools": wanted.tools.len(),
+            "added": update.added,
+            "changed": update.changed,
+            "removed": update.removed,
+        }));
     }
-    let mut report = Report::default();
-    report.extend(snapshots.iter().map(Written::block));
-    args.format.show(&report, &SnapshotJson { snapshots })?;
+    args.format
+        .show(&report, &json!({"snapshots": snapshots}))?;
     Ok(ExitCode::SUCCESS)
 }
 
-impl Written<'_> {
-    fn block(&self) -> Block<'static> {
-        let kinds = [
-            ("added", Tone::Good, &self.update.added),
-            ("changed", Tone::Warning, &self.update.changed),
-            ("removed", Tone::Bad, &self.update.removed),
-        ];
-        let (mut counts, mut rows) = (Vec::new(), Vec::new());
-        for (kind, tone, files) in kinds.into_iter().filter(|(.., files)| !files.is_empty()) {
-            counts.push(format!("{} {kind}", files.len()));
-            let kind = Line::toned(tone, kind);
-            for file in files.iter().take(NAMED_FILES) {
-                rows.push(vec![kind.clone(), Line::default().name(file)]);
-            }
-            if files.len() > NAMED_FILES {
-                rows.push(vec![
-                    kind,
-                    format!("and {} more", files.len() - NAMED_FILES).into(),
-                ]);
-            }
+/// What the run did in one folder.
+fn block(wanted: &Wanted<'_>, update: &Update) -> Block<'static> {
+    let kinds = [
+        ("added", Tone::Good, &update.added),
+        ("changed", Tone::Warning, &update.changed),
+        ("removed", Tone::Bad, &update.removed),
+    ];
+    let (mut counts, mut rows) = (Vec::new(), Vec::new());
+    for (kind, tone, files) in kinds.into_iter().filter(|(.., files)| !files.is_empty()) {
+        counts.push(format!("{} {kind}", files.len()));
+        let row = |what: Line| vec![Line::toned(tone, kind), what];
+        let (named, rest) = first_few(files, Some(NAMED_FILES));
+        rows.extend(named.iter().map(|file| row(Line::default().name(file))));
+        if !rest.is_empty() {
+            rows.push(row(format!("and {} more", rest.len()).into()));
         }
-        let tools = count(self.tools, "tool");
-        let state = match self.role {
-            FolderRole::Gone => "removed, as the server is no longer in the settings".to_owned(),
-            _ if counts.is_empty() => format!("{tools} (unchanged)"),
-            _ => format!("{tools} ({})", counts.join(", ")),
-        };
-        Block::paragraph(Line::subject(&self.dir).text(": ").text(&state)).table(Vec::new(), rows)
     }
+    let tools = count(wanted.tools.len(), "tool");
+    let state = match wanted.role {
+        FolderRole::Gone => "removed, as the server is no longer in the settings".to_owned(),
+        _ if counts.is_empty() => format!("{tools} (unchanged)"),
+        _ => format!("{tools} ({})", counts.join(", ")),
+    };
+    let folder = Line::subject(&wanted.folder.to_string_lossy());
+    Block::paragraph(folder.text(": ").text(&state)).table(Vec::new(), rows)
 }

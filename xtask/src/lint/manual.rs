@@ -1,11 +1,10 @@
 //! The rule table as text: for `tooldef explain`, and as the manual's page.
 
-use crate::output::{paint, style};
-use crate::report::group_by;
+use crate::report::{Block, Line, Report, Tone, group_by};
 use serde_json::{Value, json};
 use tooldef_core::rules::{Client, Evidence, Harm, Mend, RULES, Rule, StartUp, ToolPart};
 
-/// The column at which `explain` wraps its prose.
+/// The column at which the page wraps its prose.
 const WIDTH: usize = 100;
 
 const INTRODUCTION: &str = "\
@@ -42,73 +41,47 @@ case costs, and its severity is that of the worst effect on the chosen clients.
 ";
 
 /// Every rule's name and summary.
-pub(crate) fn overview() -> String {
-    let width = RULES.iter().map(|rule| rule.name.len()).max().unwrap_or(0);
-    let line = |rule: &&Rule| {
-        format!(
-            "{}  {}\n",
-            paint(style::BOLD, format!("{:width$}", rule.name)),
-            rule.summary
-        )
-    };
-    RULES.iter().map(line).collect()
+pub(crate) fn overview() -> Report<'static> {
+    let row = |rule: &&Rule| vec![Line::subject(rule.name), rule.summary.into()];
+    Report::of([Block::paragraph("").table(Vec::new(), RULES.iter().map(row).collect())])
 }
 
-/// One rule, for a terminal.
-pub(crate) fn text(rule: &Rule) -> String {
-    let heading = |title| paint(style::BOLD, title);
-    let mut text = format!(
-        "{}: {}\n\n{}",
-        heading(rule.name),
-        rule.summary,
-        wrap(rule.reason, "")
-    );
-    text += &format!("\n{}\n", heading("Hurts"));
-    for harms in alike(rule) {
-        let harm = harms[0];
-        let place = match harm.place {
-            ToolPart::Anywhere => String::new(),
-            place => format!(", in {}", place_name(place)),
-        };
-        text += &format!(
-            "  {}{place}: {} ({}; {})\n",
-            clients(&harms),
-            effect(&harm),
-            harm.severity().name(),
-            harm.evidence.name()
-        );
-        if !harm.as_of.is_empty() {
-            text += &format!(
-                "    {}\n",
-                paint(
-                    style::DIM,
-                    format!(
-                        "{} {}",
-                        if harm.evidence == Evidence::Inferred {
-                            "from"
-                        } else {
-                            "as of"
-                        },
-                        as_of(&harms)
-                    )
-                )
-            );
-        }
-    }
-    text += &format!("\n{}\n{}", heading("Fix"), wrap(&sentence(rule.fix), "  "));
-    text += &format!("\n{}\n{}", heading("Proxy"), wrap(&mend(rule), "  "));
-    text += &format!("\n{}\n", heading("Sources"));
-    text.extend(
-        rule.all_sources()
-            .iter()
-            .map(|source| format!("  {source}\n")),
-    );
-    text
+/// One rule, for people.
+pub(crate) fn report(rule: &Rule) -> Report<'static> {
+    let titled = |title| Block::heading(Line::toned(Tone::Strong, title));
+    let hurts = alike(rule).into_iter().map(|harms| hurt_line(&harms));
+    Report::of([
+        Block::heading(Line::subject(rule.name).text(": ").text(rule.summary)),
+        Block::paragraph("").field("Why", rule.reason).compact(),
+        titled("Hurts").rows(hurts).compact(),
+        Block::paragraph("")
+            .field("Fix", format!("{}.", rule.fix))
+            .field("Proxy", mend(rule))
+            .compact(),
+        titled("Sources").rows(rule.all_sources()),
+    ])
+}
+
+/// Such as "sdk, in output: calls fail (error; measured) as of TypeScript 2.6.0".
+fn hurt_line(harms: &[Harm]) -> Line {
+    let harm = harms[0];
+    let place = match harm.place {
+        ToolPart::Anywhere => String::new(),
+        place => format!(", in {}", place_name(place)),
+    };
+    let date = match harm.evidence {
+        _ if harm.as_of.is_empty() => String::new(),
+        Evidence::Inferred => format!(" from {}", as_of(harms)),
+        _ => format!(" as of {}", as_of(harms)),
+    };
+    let weight = format!("{}; {}", harm.severity().name(), harm.evidence.name());
+    let what = format!("{}{place}: {} ({weight})", clients(harms), effect(&harm));
+    Line::from(what).then(Line::toned(Tone::Quiet, &date))
 }
 
 /// One rule, for machines.
 pub(crate) fn json(rule: &Rule) -> Value {
-    let harm = |harm: &Harm| {
+    let harm = |harm: Harm| {
         json!({
             "client": harm.client.name(),
             "place": place_name(harm.place),
@@ -127,60 +100,46 @@ pub(crate) fn json(rule: &Rule) -> Value {
         "mended": !matches!(rule.mend, Mend::Never(_)),
         "mend": mend(rule),
         "stops_a_derived_server": rule.start_up != StartUp::Continues,
-        "harms": rule.harms().map(|it| harm(&it)).collect::<Vec<_>>(),
+        "harms": rule.harms().map(harm).collect::<Value>(),
         "sources": rule.all_sources(),
     })
 }
 
-/// The manual's page of all rules.
+/// The manual's page of all rules. The format for comments does not write it, as that makes no links and cuts a long page.
 pub(crate) fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
     for rule in RULES.iter() {
-        page += &format!(
-            "| [{0}](#{0}) | {1} | {2} |\n",
-            rule.name,
-            rule.summary,
-            clients(&rule.harms().collect::<Vec<_>>())
-        );
+        let (name, clients) = (rule.name, clients(&Vec::from_iter(rule.harms())));
+        page += &format!("| [{name}](#{name}) | {} | {clients} |\n", rule.summary);
     }
-    page.extend(RULES.iter().map(|rule| format!("\n{}", markdown(rule))));
+    page.extend(RULES.iter().map(|rule| format!("\n{}", section(rule))));
     page
 }
 
 /// One rule's section of that page.
-pub(crate) fn markdown(rule: &Rule) -> String {
-    let mut text = format!(
-        "## {}\n\n{}\n",
-        rule.name,
-        wrap(&format!("{} {}", sentence(rule.summary), rule.reason), "")
-    );
+pub(crate) fn section(rule: &Rule) -> String {
+    let mut text = format!("## {}\n\n", rule.name);
+    text += &paragraph(&format!("{} {}", sentence(rule.summary), rule.reason));
     text += "| Clients | Where | Effect | Evidence | As of |\n|---|---|---|---|---|\n";
     for harms in alike(rule) {
         let harm = harms[0];
-        text += &format!(
-            "| {} | {} | {}{} | {} | {} |\n",
-            clients(&harms),
-            place_name(harm.place),
-            effect(&harm),
-            if harm.is_stale() {
-                " (only a warning)"
-            } else {
-                ""
-            },
-            harm.evidence.name(),
-            as_of(&harms)
-        );
+        let mut effect = effect(&harm);
+        if harm.is_stale() {
+            effect += " (only a warning)";
+        }
+        let (clients, as_of) = (clients(&harms), as_of(&harms));
+        let (place, evidence) = (place_name(harm.place), harm.evidence.name());
+        text += &format!("| {clients} | {place} | {effect} | {evidence} | {as_of} |\n");
     }
-    text += &format!("\n{}\n", wrap(&format!("**Fix:** {}.", rule.fix), ""));
-    text += &format!("{}\n", wrap(&format!("**Proxy:** {}", mend(rule)), ""));
+    text += "\n";
+    text += &paragraph(&format!("**Fix:** {}.", rule.fix));
+    text += &paragraph(&format!("**Proxy:** {}", mend(rule)));
     if rule.start_up != StartUp::Continues {
-        text += "**Start-up:** it can stop a server of derived tools.\n\n";
+        text += &paragraph("**Start-up:** it can stop a server of derived tools.");
     }
-    text.extend(
-        rule.all_sources()
-            .iter()
-            .map(|source| format!("- <{source}>\n")),
-    );
+    for source in rule.all_sources() {
+        text += &format!("- <{source}>\n");
+    }
     text
 }
 
@@ -267,13 +226,14 @@ fn sentence(clause: &str) -> String {
     sentence
 }
 
-fn wrap(prose: &str, indent: &str) -> String {
+/// `prose` in lines, and an empty one.
+fn paragraph(prose: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in prose.split(' ') {
         match lines.last_mut() {
             Some(line) if line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
-            _ => lines.push(format!("{indent}{word}")),
+            _ => lines.push(word.to_owned()),
         }
     }
-    lines.join("\n") + "\n"
+    lines.join("\n") + "\n\n"
 }

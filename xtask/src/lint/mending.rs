@@ -18,15 +18,6 @@ pub(super) fn needs_old_era(finding: &Finding) -> bool {
     finding.is_of(&table::PROBE_UNANSWERED) || finding.is_of(&table::STATELESS_LIST_FAILS)
 }
 
-/// The clients for which `finding` is an error.
-pub(crate) fn failing(finding: &Finding) -> impl Iterator<Item = Client> {
-    let errors = finding
-        .harms
-        .iter()
-        .filter(|harm| harm.severity() == Severity::Error);
-    errors.map(|harm| harm.client)
-}
-
 /// The advice, if the proxy mends any of the `findings` that `tools` have for the `chosen` clients. `source` has the
 /// arguments that name the server, where they are known.
 pub(crate) fn advice_block(
@@ -45,14 +36,9 @@ pub(crate) fn advice_block(
     if findings.iter().any(bars_every_tool) {
         return None;
     }
-    let mended: Vec<_> = findings
-        .iter()
-        .filter(|finding| is_mended(finding))
-        .collect();
-    let mut clients: BTreeSet<_> = mended
-        .iter()
-        .flat_map(|finding| finding.clients())
-        .collect();
+    let mut mended = findings.to_vec();
+    mended.retain(|finding| is_mended(finding));
+    let mut clients = BTreeSet::from_iter(mended.iter().flat_map(|finding| finding.clients()));
     // The form that one client needs can hurt another: Gemini refuses the `type` list that OpenAI strict gets.
     if chosen != Client::DEFAULT {
         clients.extend(chosen);
@@ -130,12 +116,7 @@ pub(crate) fn source_words(
         .iter()
         .find(|server| server.name == list.name);
     match server.map(|server| &server.transport) {
-        Some(Transport::Http { url, headers }) => remote_words(
-            url,
-            headers
-                .iter()
-                .map(|(name, value)| (name.as_str(), value.as_str())),
-        ),
+        Some(Transport::Http { url, headers }) => remote_words(url, headers),
         Some(Transport::Stdio(Launch {
             program: Program::Command(program),
             args,
@@ -152,10 +133,7 @@ pub(crate) fn source_words(
 }
 
 /// The proxy's arguments for a remote server, without secrets.
-pub(super) fn remote_words<'a>(
-    url: &str,
-    headers: impl Iterator<Item = (&'a str, &'a str)>,
-) -> Vec<String> {
+pub(super) fn remote_words(url: &str, headers: &[(String, String)]) -> Vec<String> {
     let mut words = without_secrets(vec!["--url".to_owned(), url.to_owned()]);
     for (name, value) in headers {
         let header = if output::is_reference(value) {
@@ -182,12 +160,8 @@ pub(super) fn without_secrets(words: Vec<String>) -> Vec<String> {
 
 /// A server goes behind the proxy. For a saved list, `migrate` shows what the proxy would do.
 fn command_and_source(source: &[String]) -> (&'static str, String) {
-    let (flags, server) = source.split_at(
-        source
-            .iter()
-            .position(|word| word == "--")
-            .unwrap_or(source.len()),
-    );
+    let dashes = source.iter().position(|word| word == "--");
+    let (flags, server) = source.split_at(dashes.unwrap_or(source.len()));
     let remote = flags
         .chunks(2)
         .filter(|pair| matches!(pair[0].as_str(), "--url" | "--header"));

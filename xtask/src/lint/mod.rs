@@ -5,7 +5,6 @@ mod baseline;
 mod eras;
 pub(crate) mod group;
 mod host;
-mod json;
 pub(crate) mod manual;
 pub(crate) mod mending;
 mod policy;
@@ -14,17 +13,17 @@ mod tally;
 mod usable;
 
 pub(crate) use baseline::{Baseline, BaselineArgs, BaselineEntry, NewBaseline, RecordingArgs};
+pub(crate) use group::rule_block;
 pub(crate) use policy::{
     ClientArgs, LintArgs, Policy, is_about_results, rule_named, unknown_client,
 };
-pub(crate) use report::rule_block;
 pub(crate) use tally::Tally;
 
 use crate::error::Error;
 use crate::settings::{Host, Settings};
 use crate::source::{Coverage, SourceArgs, ToolList, Unread};
 use crate::unused::Unused;
-use host::HostSummary;
+use host::Culprit;
 use tooldef_core::rules::{self, Client, Finding};
 use usable::Usable;
 
@@ -32,18 +31,14 @@ use usable::Usable;
 pub(crate) struct LintReport<'a> {
     policy: Policy,
     baseline: Baseline,
-    coverage: &'a Coverage,
+    source: &'a SourceArgs,
+    settings: &'a Settings,
+    coverage: Coverage,
     lists: Vec<Linted<'a>>,
-    host: Option<HostSummary>,
-}
-
-/// The lists of one run.
-pub(crate) struct Lintable<'a> {
-    pub(crate) lists: &'a [ToolList],
-    pub(crate) unread: &'a [Unread],
-    pub(crate) coverage: &'a Coverage,
+    unread: &'a [Unread],
     /// The host whose servers these are. Its clients see them all together.
-    pub(crate) host: Option<&'a Host>,
+    host: Option<&'a Host>,
+    culprits: Vec<Culprit>,
 }
 
 /// The findings of one tool list.
@@ -53,124 +48,97 @@ struct Linted<'a> {
     tally: Tally,
     /// One for each chosen client.
     usable: Vec<Usable>,
-    /// The arguments that name its source, for the command that the advice gives.
-    source: Vec<String>,
 }
 
-impl Lintable<'_> {
-    fn entry(&self, list: &ToolList, finding: &Finding) -> BaselineEntry {
-        BaselineEntry::of_definition(list, finding, self.host.is_some())
+impl<'a> LintReport<'a> {
+    pub(crate) fn new(
+        policy: Policy,
+        mut baseline: Baseline,
+        source: &'a SourceArgs,
+        settings: &'a Settings,
+        lists: &'a [ToolList],
+        unread: &'a [Unread],
+    ) -> Self {
+        let coverage = source.coverage(settings, lists.iter().map(|list| &list.name), unread);
+        baseline.fit_to(&coverage);
+        let clients = policy.clients.clone();
+        let mut report = Self {
+            policy,
+            baseline,
+            source,
+            settings,
+            coverage,
+            lists: Vec::new(),
+            unread,
+            host: settings.host.as_ref().filter(|_| source.is_from_settings()),
+            culprits: Vec::new(),
+        };
+        for (list, mut findings) in lists.iter().zip(report.check(lists, &clients)) {
+            let count = |client: &Client| Usable::count(*client, list.tools.len(), &findings);
+            let usable = clients.iter().map(count).collect();
+            let tally = report.sift(list, &mut findings);
+            report.lists.push(Linted {
+                list,
+                findings,
+                tally,
+                usable,
+            });
+        }
+        if let Some(host) = report.host {
+            report.culprits = host::culprits(host, &report.lists, &clients);
+            host::spread_losses(&mut report.lists);
+        }
+        // An entry is not unused if its finding only hurts other clients than the chosen ones.
+        if !report.unused().is_empty() {
+            for (list, mut findings) in lists.iter().zip(report.check(lists, Client::KNOWN)) {
+                findings.retain(|finding| !finding.clients().any(|hurt| clients.contains(&hurt)));
+                report.sift(list, &mut findings);
+            }
+        }
+        report
     }
 
     /// The findings of each list, in its tools and around them.
-    fn check(&self, clients: &[Client]) -> Vec<Vec<Finding>> {
-        let mut found = if self.host.is_some() && self.coverage.is_from_settings {
-            let mut servers = Vec::new();
-            for list in self.lists {
-                servers.push((list.name.as_str(), list.tools.as_slice()));
-            }
-            rules::check_servers(&servers, clients)
+    fn check(&self, lists: &[ToolList], clients: &[Client]) -> Vec<Vec<Finding>> {
+        let servers = lists.iter().map(|list| (&*list.name, &*list.tools));
+        let mut found = if self.host.is_some() {
+            rules::check_servers(&Vec::from_iter(servers), clients)
         } else {
-            let check = |list: &ToolList| rules::check_list(&list.tools, clients);
-            self.lists.iter().map(check).collect()
+            let check = |(_, tools)| rules::check_list(tools, clients);
+            servers.map(check).collect()
         };
-        for (list, findings) in self.lists.iter().zip(&mut found) {
+        for (list, findings) in lists.iter().zip(&mut found) {
             findings.splice(0..0, rules::check_exchange(&list.exchange, clients));
             eras::add_findings(list, clients, findings);
         }
         found
     }
 
-    /// Lets the entries match the findings that hurt only other clients than the chosen ones, as those entries are
-    /// not unused.
-    fn match_for_other_clients(&self, policy: &mut Policy, baseline: &mut Baseline) {
-        for (list, findings) in self.lists.iter().zip(self.check(Client::KNOWN)) {
-            for finding in findings {
-                if !finding
-                    .clients()
-                    .any(|client| policy.clients.contains(&client))
-                {
-                    Tally::new(&list.name).reports(
-                        &finding,
-                        &self.entry(list, &finding),
-                        policy,
-                        baseline,
-                    );
-                }
-            }
-        }
-    }
-}
-
-impl<'a> LintReport<'a> {
-    pub(crate) fn new(mut policy: Policy, mut baseline: Baseline, run: &Lintable<'a>) -> Self {
-        let coverage = run.coverage;
-        baseline.fit_to(coverage);
-        let mut lists = Vec::new();
-        for (list, mut findings) in run.lists.iter().zip(run.check(&policy.clients)) {
-            let count = |client: &Client| Usable::count(*client, list.tools.len(), &findings);
-            let usable = policy.clients.iter().map(count).collect();
-            let mut tally = Tally::new(&list.name);
-            findings.retain(|finding| {
-                tally.reports(
-                    finding,
-                    &run.entry(list, finding),
-                    &mut policy,
-                    &mut baseline,
-                )
-            });
-            lists.push(Linted {
-                list,
-                findings,
-                tally,
-                usable,
-                source: Vec::new(),
-            });
-        }
-        let host = run.host.filter(|_| coverage.is_from_settings).map(|host| {
-            host::spread_losses(&mut lists);
-            HostSummary::new(host, &lists, run.unread, coverage, &policy.clients)
+    /// Takes out the `findings` that are allowed or in the baseline, and counts them all.
+    fn sift(&mut self, list: &ToolList, findings: &mut Vec<Finding>) -> Tally {
+        let mut tally = Tally::new(&list.name);
+        findings.retain(|finding| {
+            let entry = BaselineEntry::of_definition(list, finding, self.host.is_some());
+            tally.reports(finding, &entry, &mut self.policy, &mut self.baseline)
         });
-        let mut report = Self {
-            policy,
-            baseline,
-            coverage,
-            lists,
-            host,
-        };
-        if !report.unused().is_empty() {
-            run.match_for_other_clients(&mut report.policy, &mut report.baseline);
-        }
-        report
+        tally
     }
 
     /// Writes this run's findings in place of those that `baseline` had for the same servers' definitions.
     pub(crate) fn record(&self, baseline: NewBaseline<'_>) -> Result<(), Error> {
         let mut found = Vec::new();
         for Linted { list, findings, .. } in &self.lists {
-            found.extend(
-                findings.iter().map(|finding| {
-                    BaselineEntry::of_definition(list, finding, self.host.is_some())
-                }),
-            );
+            let entry = |finding| BaselineEntry::of_definition(list, finding, self.host.is_some());
+            found.extend(findings.iter().map(entry));
         }
-        baseline.write(found, self.coverage, |entry| !is_about_results(entry))
+        baseline.write(found, &self.coverage, |entry| !is_about_results(entry))
     }
 
     /// The entries of `allow` and of the baseline that this run could have matched, and did not.
     pub(crate) fn unused(&self) -> Vec<Unused> {
-        let mut unused = self.policy.unused(&self.baseline, self.coverage);
+        let mut unused = self.policy.unused(&self.baseline, &self.coverage);
         unused.retain(|entry| !is_about_results(entry));
         unused
-    }
-
-    /// Says how the source was named, so that the advice can name it too.
-    pub(crate) fn of_source(mut self, args: &SourceArgs, settings: &Settings) -> Self {
-        for linted in &mut self.lists {
-            linted.source =
-                mending::source_words(linted.list, args, settings, self.coverage.has_several);
-        }
-        self
     }
 
     /// Whether the exit code is 1.

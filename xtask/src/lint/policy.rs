@@ -38,9 +38,9 @@ pub(crate) struct ClientArgs {
 impl ClientArgs {
     /// The clients of the flag, or else those of the settings, or else the default ones.
     pub(crate) fn chosen(&self, settings: &Settings) -> Result<Vec<Client>, Error> {
-        let from_settings =
-            clients(&settings.lint.clients).map_err(|error| settings.blame(error))?;
-        let choices = [clients(&self.clients)?, from_settings];
+        let named = |names| clients::named(names).map_err(unknown_client);
+        let from_settings = named(&settings.lint.clients).map_err(|error| settings.blame(error))?;
+        let choices = [named(&self.clients)?, from_settings];
         let chosen = choices.into_iter().find(|chosen| !chosen.is_empty());
         Ok(chosen.unwrap_or_else(|| Client::DEFAULT.to_vec()))
     }
@@ -58,22 +58,21 @@ impl LintArgs {
     /// Checks the names in flags and settings. Call it before any server is started.
     pub(crate) fn policy(&self, settings: &Settings) -> Result<Policy, Error> {
         let lint = &settings.lint;
-        let mut policy = Policy {
-            clients: self.clients.chosen(settings)?,
-            deny_warnings: self.deny_warnings || lint.deny_warnings,
-            verbose: self.verbose,
-            allowances: Allowances::default(),
-        };
+        let clients = self.clients.chosen(settings)?;
+        let mut allowances = Allowances::default();
         for name in &self.allow {
-            policy
-                .allowances
-                .add(Allow::everywhere(rule_named(name)?.name));
+            allowances.add(Allow::everywhere(rule_named(name)?.name));
         }
         for allow in &lint.allow {
             rule_named(&allow.rule).map_err(|error| settings.blame(error))?;
-            policy.allowances.add(allow.clone());
+            allowances.add(allow.clone());
         }
-        Ok(policy)
+        Ok(Policy {
+            clients,
+            deny_warnings: self.deny_warnings || lint.deny_warnings,
+            verbose: self.verbose,
+            allowances,
+        })
     }
 }
 
@@ -116,19 +115,9 @@ pub(crate) fn is_about_results(entry: &Unused) -> bool {
 
 /// The rule that a user names.
 pub(crate) fn rule_named(name: &str) -> Result<&'static Rule, Error> {
-    RULES
-        .iter()
-        .copied()
-        .find(|rule| rule.name == name)
-        .ok_or_else(|| {
-            let known: Vec<_> = RULES.iter().map(|rule| rule.name).collect();
-            Error::unknown("rule", name, &known)
-        })
-}
-
-/// The clients that `names` choose, each once.
-fn clients(names: &[String]) -> Result<Vec<Client>, Error> {
-    clients::named(names).map_err(unknown_client)
+    let known: Vec<_> = RULES.iter().map(|rule| rule.name).collect();
+    let rule = RULES.iter().copied().find(|rule| rule.name == name);
+    rule.ok_or_else(|| Error::unknown("rule", name, &known))
 }
 
 pub(crate) fn unknown_client(name: &str) -> Error {

@@ -4,6 +4,7 @@ use super::model::{Level, Location, Occurrence, Report, Role};
 use super::text::block_text;
 use crate::output::{clip, count, safe_lines};
 use anstream::adapter::strip_str;
+use std::fs::canonicalize;
 use std::path::Path;
 
 /// The annotations of each level that GitHub shows for one step. It drops the others without a word.
@@ -25,29 +26,23 @@ pub(super) fn write(report: &Report<'_>) -> String {
                 items.extend(list().into_iter().map(|one| Item::Marked(level, one)))
             }
             (Role::Entry(level), None) => items.push(Item::Marked(level, whole())),
-            (Role::Verdict { has_passed: false }, _) => verdicts.push(whole()),
+            (Role::Verdict { has_passed: false }, _) => {
+                verdicts.push(annotation(Level::Error, &whole()))
+            }
             _ => items.push(Item::Plain(block_text(block))),
         }
     }
-    let mut ending = String::new();
-    for level in [Level::Error, Level::Warning, Level::Notice] {
-        let reserved = if level == Level::Error {
-            verdicts.len()
-        } else {
-            0
-        };
-        ending.extend(keep_within(SHOWN_OF_A_LEVEL - reserved, level, &mut items));
-    }
-    ending.extend(
-        verdicts
-            .iter()
-            .map(|verdict| annotation(Level::Error, verdict)),
-    );
+    let overflows = [
+        keep_within(SHOWN_OF_A_LEVEL - verdicts.len(), Level::Error, &mut items),
+        keep_within(SHOWN_OF_A_LEVEL, Level::Warning, &mut items),
+        keep_within(SHOWN_OF_A_LEVEL, Level::Notice, &mut items),
+    ];
     let lines = items.into_iter().map(|item| match item {
         Item::Marked(level, occurrence) => annotation(level, &occurrence),
         Item::Plain(text) => text,
     });
-    lines.chain([ending]).collect()
+    let ending = overflows.into_iter().flatten().chain(verdicts);
+    lines.chain(ending).collect()
 }
 
 enum Item {
@@ -71,10 +66,8 @@ fn keep_within(room: usize, level: Level, items: &mut [Item]) -> Option<String> 
             *item = Item::Plain(safe_lines(&text) + "\n");
         }
     }
-    Some(annotation(
-        level,
-        &general(format!("{more} are in this step's log")),
-    ))
+    let note = general(format!("{more} are in this step's log"));
+    Some(annotation(level, &note))
 }
 
 /// Something about the run, and not about a place in a file.
@@ -109,16 +102,8 @@ fn annotation(level: Level, occurrence: &Occurrence) -> String {
 /// GitHub reads a path from the repository's root, whichever folder the step runs in.
 fn repository_path(file: &Path) -> String {
     let inside = || {
-        let root = Path::new(&std::env::var_os("GITHUB_WORKSPACE")?)
-            .canonicalize()
-            .ok()?;
-        Some(
-            file.canonicalize()
-                .ok()?
-                .strip_prefix(root)
-                .ok()?
-                .to_owned(),
-        )
+        let root = canonicalize(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
+        Some(canonicalize(file).ok()?.strip_prefix(root).ok()?.to_owned())
     };
     let path = inside().unwrap_or_else(|| file.to_owned());
     path.to_string_lossy()

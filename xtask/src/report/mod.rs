@@ -6,15 +6,16 @@
 mod github;
 mod markdown;
 mod model;
+mod repeats;
 mod text;
 
 pub(crate) use model::{Block, Level, Line, Location, Occurrence, Report, Tone};
+pub(crate) use repeats::{first_few, group_by, some_of};
 
 use crate::error::Error;
 use crate::input::json::exact_prose;
 use crate::output;
-use std::collections::HashMap;
-use std::hash::Hash;
+use serde_json::Value;
 
 /// The value of `--format`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -57,19 +58,10 @@ impl Format {
     }
 }
 
-/// `items` in groups of one `key` each, in the order of their first members.
-pub(crate) fn group_by<T, K: Hash + Eq>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> Vec<Vec<T>> {
-    let mut places = HashMap::new();
-    let mut groups: Vec<Vec<T>> = Vec::new();
-    for item in items {
-        let place = *places.entry(key(&item)).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push(Vec::new());
-        }
-        groups[place].push(item);
+/// `entry`, an object of a JSON report, with the name of its `server` if it is to have one.
+pub(crate) fn with_server(mut entry: Value, server: Option<&String>) -> Value {
+    if let (Some(fields), Some(server)) = (entry.as_object_mut(), server) {
+        fields.shift_insert(0, "server".to_owned(), server.as_str().into());
     }
-    groups
+    entry
 }

@@ -95,7 +95,23 @@ pub(crate) enum Tone {
     Bad,
 }
 
+impl Level {
+    pub(crate) fn tone(self) -> Tone {
+        match self {
+            Self::Error => Tone::Bad,
+            Self::Warning => Tone::Warning,
+            Self::Notice => Tone::Good,
+        }
+    }
+}
+
 impl<'a> Report<'a> {
+    pub(crate) fn of(blocks: impl IntoIterator<Item = Block<'a>>) -> Self {
+        let mut report = Self::default();
+        report.extend(blocks);
+        report
+    }
+
     pub(crate) fn push(&mut self, block: Block<'a>) {
         self.extend([block]);
     }
@@ -144,12 +160,15 @@ impl<'a> Block<'a> {
 
     /// A finding or a change. Its title is `label`, in the tone of `level`, and then `rest`.
     pub(crate) fn entry(level: Level, label: &str, rest: impl Into<Line>) -> Self {
-        let tone = match level {
-            Level::Error => Tone::Bad,
-            Level::Warning => Tone::Warning,
-            Level::Notice => Tone::Good,
-        };
-        Self::new(Role::Entry(level), Line::toned(tone, label).then(rest))
+        Self::new(
+            Role::Entry(level),
+            Line::toned(level.tone(), label).then(rest),
+        )
+    }
+
+    /// The entry "warning: WHAT".
+    pub(crate) fn warning(what: impl Into<Line>) -> Self {
+        Self::entry(Level::Warning, "warning", Line::from(": ").then(what))
     }
 
     /// The entry "error[RULE]: MESSAGE".

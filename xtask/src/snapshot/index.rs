@@ -3,6 +3,7 @@
 use super::layout;
 use crate::error::Error;
 use crate::input::{conflict, text};
+use std::collections::BTreeSet;
 
 /// It is not JSON, so that `*.json` is exactly the tools and no tool's name can clash with it.
 pub(super) const FILE: &str = "tooldef-snapshot.toml";
@@ -12,7 +13,7 @@ const FORMAT: i64 = 1;
 pub(super) struct Index {
     /// Set when the folder is that of a server in the settings, and so goes when the server goes.
     pub(super) server: Option<String>,
-    pub(super) files: Vec<String>,
+    pub(super) files: BTreeSet<String>,
     /// The line of a merge conflict. The files are then those of both branches.
     #[serde(skip)]
     pub(super) conflict: Option<usize>,
@@ -28,8 +29,6 @@ impl Index {
             return Self::parse_clean(text);
         };
         index.files.extend(theirs.files);
-        index.files.sort();
-        index.files.dedup();
         index.conflict = Some(conflict.line);
         Ok(index)
     }
@@ -50,15 +49,13 @@ impl Index {
             }
             None => return Err(damaged("it has no `format` number")),
         }
-        let mut index: Self = table
+        let index: Self = table
             .try_into()
             .map_err(|error: toml::de::Error| damaged(error.message()))?;
         // These files are replaced and removed, so a name must not lead out of the folder.
         if let Some(name) = index.files.iter().find(|name| !layout::is_file_name(name)) {
             return Err(damaged(&format!("`{name}` cannot be the file of a tool")));
         }
-        index.files.sort();
-        index.files.dedup();
         Ok(index)
     }
 

@@ -75,14 +75,11 @@ fn canonical(tool: &Value) -> Value {
     output::redact_value(&mut tool);
     normalise(&mut tool);
     if let Value::Object(fields) = &mut tool {
-        let mut sorted: Vec<_> = std::mem::take(fields).into_iter().collect();
-        sorted.sort_by_key(|(key, _)| {
-            FIRST_FIELDS
-                .iter()
-                .position(|first| first == key)
-                .unwrap_or(usize::MAX)
-        });
-        fields.extend(sorted);
+        for field in FIRST_FIELDS.into_iter().rev() {
+            if let Some(value) = fields.shift_remove(field) {
+                fields.shift_insert(0, field.to_owned(), value);
+            }
+        }
     }
     tool
 }
@@ -91,15 +88,9 @@ fn normalise(value: &mut Value) {
     match value {
         Value::Object(members) => {
             members.sort_keys();
-            for member in members.values_mut() {
-                normalise(member);
-            }
+            members.values_mut().for_each(normalise);
         }
-        Value::Array(members) => {
-            for member in members {
-                normalise(member);
-            }
-        }
+        Value::Array(members) => members.iter_mut().for_each(normalise),
         _ => {
             if let Some(whole) = whole_float(value) {
                 *value = whole.into();

@@ -22,7 +22,7 @@ pub(crate) struct Wanted<'a> {
 }
 
 /// The tools' files that a run changed in one folder.
-#[derive(Default, serde::Serialize)]
+#[derive(Default)]
 pub(crate) struct Update {
     pub(crate) added: Vec<String>,
     pub(crate) changed: Vec<String>,
@@ -122,8 +122,7 @@ fn edits(snapshot: &Wanted<'_>) -> Result<Vec<FileEdit>, Error> {
     refuse_to_overwrite(folder, &present, &old, &wanted)?;
 
     let stale = old.files.iter().filter(|name| !wanted.contains_key(*name));
-    let mut targets: Vec<(String, Option<String>)> =
-        stale.map(|name| (name.clone(), None)).collect();
+    let mut targets: Vec<_> = stale.map(|name| (name.clone(), None)).collect();
     let index = Index {
         server: (snapshot.role == FolderRole::Server)
             .then(|| snapshot.source.to_owned())
@@ -132,21 +131,19 @@ fn edits(snapshot: &Wanted<'_>) -> Result<Vec<FileEdit>, Error> {
         conflict: None,
     };
     targets.extend(wanted.into_iter().map(|(name, text)| (name, Some(text))));
-    targets.push((
-        index::FILE.to_owned(),
-        (snapshot.role != FolderRole::Gone).then(|| index.text()),
-    ));
+    let index = (snapshot.role != FolderRole::Gone).then(|| index.text());
+    targets.push((index::FILE.to_owned(), index));
 
-    let edits = targets.into_iter().map(|(name, text)| FileEdit {
-        exists: present.contains(&name),
-        name,
-        text,
-    });
-    let is_needed = |edit: &FileEdit| match &edit.text {
-        Some(text) => !edit.exists || !holds(&folder.join(&edit.name), text),
-        None => edit.exists,
-    };
-    Ok(edits.filter(is_needed).collect())
+    let mut edits = Vec::new();
+    for (name, text) in targets {
+        let exists = present.contains(&name);
+        let is_needed = match &text {
+            Some(text) => !exists || !holds(&folder.join(&name), text),
+            None => exists,
+        };
+        edits.extend(is_needed.then_some(FileEdit { name, text, exists }));
+    }
+    Ok(edits)
 }
 
 /// Git on Windows may check a file out with CRLF, which is no reason to write it again.
@@ -161,9 +158,7 @@ fn refuse_to_overwrite(
     old: &Index,
     wanted: &BTreeMap<String, String>,
 ) -> Result<(), Error> {
-    let foreign = present
-        .iter()
-        .filter(|name| old.files.binary_search(name).is_err());
+    let foreign = present.iter().filter(|name| !old.files.contains(*name));
     let foreign: HashMap<_, _> = foreign
         .map(|name| (name.to_ascii_lowercase(), name))
         .collect();

@@ -94,6 +94,26 @@ fn settings_allow_a_rule_for_one_tool_or_all_and_flags_override_their_clients() 
 }
 
 #[test]
+fn an_empty_list_does_not_read_as_an_all_clear() {
+    let sandbox = with_tools([]);
+    for (format, warning) in [
+        ("text", "warning: t.json lists no tools"),
+        (
+            "github",
+            "::warning title=tooldef::warning: t.json lists no tools",
+        ),
+        ("markdown", "**warning**: `t.json` lists no tools"),
+    ] {
+        sandbox
+            .run(["lint", "t.json", "--format", format])
+            .exits(0)
+            .says(warning)
+            .says("no tool was checked, as the list is empty")
+            .never_says("can use");
+    }
+}
+
+#[test]
 fn a_misspelt_name_is_an_error_with_a_suggestion() {
     let sandbox = with_tools([faulty("x")]);
     sandbox

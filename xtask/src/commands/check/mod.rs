@@ -7,14 +7,14 @@ use super::remarks::Remarks;
 use super::subjects::{Subject, SubjectArgs};
 use crate::diff::{self, Acceptances, Change};
 use crate::error::Error;
-use crate::lint::{Baseline, BaselineArgs, LintArgs, LintReport, Lintable};
+use crate::lint::{Baseline, BaselineArgs, LintArgs, LintReport};
 use crate::output;
 use crate::report::Format;
 use crate::size::ListSize;
 use crate::snapshot::{self, Disk, FolderRole, Store};
 use crate::source::{Eras, ToolList, Unread};
 use report::CheckReport;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use tooldef_core::rules::Client;
 
@@ -55,18 +55,12 @@ pub(crate) struct Args {
 
 /// How one tool list compares with its snapshot.
 struct Comparison {
-    /// The name of the server, if it is one from the settings.
-    server: Option<String>,
     folder: PathBuf,
     role: FolderRole,
-    standing: Standing,
-}
-
-enum Standing {
-    Changes(Vec<Change>),
-    /// The working tree has a snapshot, and the revision is older than it.
-    Introduced,
-    Missing,
+    /// `None` if there is no snapshot to compare with.
+    changes: Option<Vec<Change>>,
+    /// Whether that is a fault. It is none if the working tree has a snapshot, and the revision is older than it.
+    is_missing: bool,
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
@@ -97,59 +91,29 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let eras = if args.no_lint { Eras::One } else { Eras::Both };
     let (subjects, mut unread) = args.subjects.read(&settings, &mut *store, eras)?;
     let is_alone = subjects.len() + unread.len() == 1;
-    for Subject { list, folder, role } in subjects {
+    for subject in subjects {
         let against = args.against.as_deref();
-        let mut standing = match compare(&list, &folder, &mut *store, against, &policy.clients) {
-            Ok(standing) => standing,
-            Err(error) if is_alone => return Err(error),
-            Err(error) => {
-                unread.push(Unread::new(list.name, &error));
-                continue;
+        match compare(&subject, &mut *store, against, &policy.clients) {
+            Ok(mut comparison) => {
+                let server = source.is_from_settings().then_some(&*subject.list.name);
+                acceptances.apply(
+                    server,
+                    comparison.changes.as_deref_mut().unwrap_or_default(),
+                );
+                lists.push(subject.list);
+                comparisons.push(comparison);
             }
-        };
-        let server = source.is_from_settings().then(|| list.name.clone());
-        if let Standing::Changes(changes) = &mut standing {
-            acceptances.apply(server.as_deref(), changes);
+            Err(error) if is_alone => return Err(error),
+            Err(error) => unread.push(Unread::new(subject.list.name, &error)),
         }
-        lists.push(list);
-        comparisons.push(Comparison {
-            server,
-            folder,
-            role,
-            standing,
-        });
     }
 
     // The servers that have left the settings come last, and have no tools to lint or measure.
     let present = &lists[..comparisons.partition_point(|one| one.role != FolderRole::Gone)];
-    let names = present.iter().map(|list| &list.name);
-    let coverage = source.coverage(&settings, names, &unread);
-    let run = Lintable {
-        lists: present,
-        unread: &unread,
-        coverage: &coverage,
-        host: settings.host.as_ref(),
-    };
-    let sizes: Vec<_> = present.iter().map(ListSize::of).collect();
-    let excess = |(list, size): (&ToolList, &ListSize<'_>)| size.over(settings.budget(&list.name));
-    let report = CheckReport {
-        lint: (!args.no_lint)
-            .then(|| LintReport::new(policy, baseline, &run).of_source(source, &settings)),
-        compared: lists.iter().zip(&comparisons).collect(),
-        over_budget: present.iter().zip(&sizes).flat_map(excess).collect(),
-        sizes,
-        acceptances: &acceptances,
-        unread: &unread,
-        against: args.against.as_deref(),
-        deny_review: args.deny_review,
-        verbose,
-        snapshot_command: args.subjects.snapshot_command(),
-    };
-    let mut unused = report
-        .lint
-        .as_ref()
-        .map(LintReport::unused)
-        .unwrap_or_default();
+    let coverage = source.coverage(&settings, present.iter().map(|list| &list.name), &unread);
+    let lint = (!args.no_lint)
+        .then(|| LintReport::new(policy, baseline, source, &settings, present, &unread));
+    let mut unused = lint.as_ref().map(LintReport::unused).unwrap_or_default();
     // Once the snapshot has a break, only a comparison with the base branch still needs its entry.
     unused.extend(acceptances.unused(&coverage, "remove it once its break is on the base branch"));
     let remarks = Remarks {
@@ -157,53 +121,50 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
         unused,
         verbose,
     };
+    let sizes: Vec<_> = present.iter().map(ListSize::of).collect();
+    let excess = |(list, size): (&ToolList, &ListSize<'_>)| size.over(settings.budget(&list.name));
+    let report = CheckReport {
+        args: &args,
+        remarks: &remarks,
+        lint,
+        compared: lists.iter().zip(&comparisons).collect(),
+        over_budget: present.iter().zip(&sizes).flat_map(excess).collect(),
+        sizes,
+        acceptances: &acceptances,
+    };
+    let json = (args.format == Format::Json).then(|| report.json());
     let has_passed = report.failures().is_empty();
-    remarks.show(
-        |blocks| report.write(blocks),
-        report.json(),
-        args.format,
-        has_passed,
-    )
+    remarks.show(|blocks| report.write(blocks), json, args.format, has_passed)
 }
 
-/// Compares `list` with the snapshot that `store` has in `folder`.
+/// Compares a list with the snapshot that `store` has in its folder.
 fn compare(
-    list: &ToolList,
-    folder: &Path,
+    Subject { list, folder, role }: &Subject,
     store: &mut dyn Store,
     against: Option<&str>,
     clients: &[Client],
-) -> Result<Standing, Error> {
-    Ok(match (snapshot::read(store, folder)?, against) {
-        (Some(old), _) => {
-            let stored = snapshot::as_stored(&old);
-            drop(old);
-            Standing::Changes(diff::compare(
-                &stored,
-                &snapshot::as_stored(&list.tools),
-                clients,
-            ))
-        }
+) -> Result<Comparison, Error> {
+    let stored = snapshot::read(store, folder)?.map(|old| snapshot::as_stored(&old));
+    let is_missing = match (&stored, against) {
         (None, Some(revision)) if snapshot::exists(&mut Disk, folder)? => {
             output::warn(&format!(
                 "{} has no snapshot at {revision}, so there is nothing to break",
                 folder.display()
             ));
-            Standing::Introduced
+            false
         }
-        (None, _) => Standing::Missing,
+        _ => stored.is_none(),
+    };
+    Ok(Comparison {
+        folder: folder.clone(),
+        role: *role,
+        changes: stored.map(|old| diff::compare(&old, &snapshot::as_stored(&list.tools), clients)),
+        is_missing,
     })
 }
 
 impl Comparison {
     fn changes(&self) -> &[Change] {
-        match &self.standing {
-            Standing::Changes(changes) => changes,
-            Standing::Introduced | Standing::Missing => &[],
-        }
-    }
-
-    fn is_missing(&self) -> bool {
-        matches!(self.standing, Standing::Missing)
+        self.changes.as_deref().unwrap_or_default()
     }
 }

@@ -1,66 +1,47 @@
 //! Decides whether `check` passes, and says why.
 
-use super::{Comparison, Standing};
+use super::{Args, Comparison, Remarks};
 use crate::diff::{self, Acceptances, Change};
-use crate::lint;
-use crate::report::{Block, Level, Line, Report, Tone};
+use crate::lint::LintReport;
+use crate::report::{Block, Level, Line, Report, Tone, with_server};
 use crate::size::ListSize;
 use crate::snapshot::FolderRole;
-use crate::source::{ToolList, Unread};
-use serde::Serialize;
-use serde_json::json;
+use crate::source::ToolList;
+use serde_json::{Value, json};
 
 pub(super) struct CheckReport<'a> {
-    pub(super) lint: Option<lint::LintReport<'a>>,
+    pub(super) args: &'a Args,
+    pub(super) remarks: &'a Remarks<'a>,
+    pub(super) lint: Option<LintReport<'a>>,
     pub(super) compared: Vec<(&'a ToolList, &'a Comparison)>,
-    pub(super) unread: &'a [Unread],
-    pub(super) against: Option<&'a str>,
     pub(super) sizes: Vec<ListSize<'a>>,
     /// A sentence for each limit that is passed.
     pub(super) over_budget: Vec<String>,
     pub(super) acceptances: &'a Acceptances<'a>,
-    pub(super) deny_review: bool,
-    pub(super) verbose: bool,
-    pub(super) snapshot_command: String,
-}
-
-#[derive(Serialize)]
-struct ServerChange<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    server: Option<&'a str>,
-    #[serde(flatten)]
-    change: &'a Change,
 }
 
 impl CheckReport<'_> {
     /// Why the check fails. It passes when there is no reason.
     pub(super) fn failures(&self) -> Vec<&'static str> {
-        let breaks = self.against.is_some() && self.any(|one| !diff::all_compatible(one.changes()));
-        let is_denied = |change: &Change| change.review && change.fails(self.deny_review);
-        let needs_review =
-            self.against.is_some() && self.any(|one| one.changes().iter().any(is_denied));
+        let is_unread = !self.remarks.unread.is_empty();
+        let has_findings = self.lint.as_ref().is_some_and(LintReport::failed);
+        let is_against = self.args.against.is_some();
+        let breaks = is_against && self.any(|one| !diff::all_compatible(one.changes()));
+        let is_denied = |change: &Change| change.review && change.fails(self.args.deny_review);
+        let needs_review = is_against && self.any(|one| one.changes().iter().any(is_denied));
+        let is_too_large = !self.over_budget.is_empty();
         let reasons = [
-            (
-                !self.unread.is_empty(),
-                "a server or its snapshot could not be read",
-            ),
-            (
-                self.lint.as_ref().is_some_and(lint::LintReport::failed),
-                "the lint has findings",
-            ),
-            (self.any(Comparison::is_missing), "a snapshot is missing"),
-            (self.has_drifted(), "the tools differ from their snapshot"),
-            (breaks, "a change is not compatible"),
-            (needs_review, "a change needs a review"),
-            (
-                !self.over_budget.is_empty(),
-                "the tools are over their budget",
-            ),
+            is_unread.then_some("a server or its snapshot could not be read"),
+            has_findings.then_some("the lint has findings"),
+            self.any(|one| one.is_missing)
+                .then_some("a snapshot is missing"),
+            self.has_drifted()
+                .then_some("the tools differ from their snapshot"),
+            breaks.then_some("a change is not compatible"),
+            needs_review.then_some("a change needs a review"),
+            is_too_large.then_some("the tools are over their budget"),
         ];
-        reasons
-            .into_iter()
-            .filter_map(|(holds, reason)| holds.then_some(reason))
-            .collect()
+        reasons.into_iter().flatten().collect()
     }
 
     fn any(&self, test: impl Fn(&Comparison) -> bool) -> bool {
@@ -68,18 +49,19 @@ impl CheckReport<'_> {
     }
 
     fn has_drifted(&self) -> bool {
-        self.against.is_none()
+        self.args.against.is_none()
             && self.any(|one| one.role == FolderRole::Gone || !one.changes().is_empty())
     }
 
     /// The command that accepts the drift. Against a revision, only the settings accept a break.
-    fn accept(&self) -> Option<&str> {
-        (self.has_drifted() || self.any(Comparison::is_missing)).then_some(&self.snapshot_command)
+    fn accept(&self) -> Option<String> {
+        let needs_writing = self.has_drifted() || self.any(|one| one.is_missing);
+        needs_writing.then(|| self.args.subjects.snapshot_command())
     }
 
     fn heading(&self, list: &ToolList, comparison: &Comparison) -> Block<'static> {
         let mut line = Line::subject(&comparison.folder.display().to_string());
-        if let (Some(revision), false) = (self.against, comparison.is_missing()) {
+        if let (Some(revision), false) = (&self.args.against, comparison.is_missing) {
             line = line.text(" at ").name(revision);
         }
         line = line.text(": ");
@@ -89,10 +71,8 @@ impl CheckReport<'_> {
                 list.name
             ));
         }
-        let heading = Block::heading(line.text(&match &comparison.standing {
-            Standing::Changes(changes) => diff::report::summary(changes),
-            Standing::Introduced | Standing::Missing => "no snapshot".to_owned(),
-        }));
+        let summary = comparison.changes.as_deref().map(diff::report::summary);
+        let heading = Block::heading(line.text(summary.as_deref().unwrap_or("no snapshot")));
         // The lint's summary has the size otherwise.
         if self.lint.is_none() && comparison.role != FolderRole::Gone {
             return heading.row(ListSize::of(list).to_string());
@@ -119,15 +99,12 @@ impl CheckReport<'_> {
         // The changes come first, as a format may have room for only so many entries.
         for (list, comparison) in &self.compared {
             report.push(self.heading(list, comparison));
-            diff::report::write(comparison.changes(), list, self.verbose, report);
+            diff::report::write(comparison.changes(), list, self.remarks.verbose, report);
         }
         self.acceptances.write(report);
         for excess in &self.over_budget {
-            report.push(Block::entry(
-                Level::Error,
-                "over budget",
-                format!(": {excess}"),
-            ));
+            let what = format!(": {excess}");
+            report.push(Block::entry(Level::Error, "over budget", what));
         }
         if let Some(lint) = &self.lint {
             lint.write(report);
@@ -135,32 +112,33 @@ impl CheckReport<'_> {
         report.push(self.verdict());
     }
 
-    pub(super) fn json(&self) -> impl Serialize {
-        let (findings, usable) = self
-            .lint
-            .as_ref()
-            .map(lint::LintReport::to_json)
-            .map(|lint| (lint.findings, lint.usable))
-            .unwrap_or_default();
-        let changes = self.compared.iter().flat_map(|(_, comparison)| {
-            let server = comparison.server.as_deref();
-            comparison
-                .changes()
-                .iter()
-                .map(move |change| ServerChange { server, change })
-        });
-        let missing = self
-            .compared
-            .iter()
-            .filter(|(_, comparison)| comparison.is_missing());
+    pub(super) fn json(&self) -> Value {
+        let lint = match &self.lint {
+            Some(lint) => lint.to_json(),
+            None => json!({"findings": [], "usable": []}),
+        };
+        let (mut changes, mut missing) = (Vec::new(), Vec::new());
+        for (list, comparison) in &self.compared {
+            let server = self
+                .args
+                .subjects
+                .source
+                .is_from_settings()
+                .then_some(&list.name);
+            let named = |change| with_server(json!(change), server);
+            changes.extend(comparison.changes().iter().map(named));
+            if comparison.is_missing {
+                missing.push(comparison.folder.to_string_lossy());
+            }
+        }
         json!({
             "ok": self.failures().is_empty(),
-            "findings": findings,
-            "usable": usable,
-            "changes": changes.collect::<Vec<_>>(),
-            "missing": missing.map(|(_, comparison)| comparison.folder.to_string_lossy()).collect::<Vec<_>>(),
+            "findings": lint["findings"],
+            "usable": lint["usable"],
+            "changes": changes,
+            "missing": missing,
             "accept": self.accept(),
-            "sizes": self.sizes,
+            "sizes": self.sizes.iter().map(ListSize::to_json).collect::<Value>(),
             "over_budget": self.over_budget,
             "notes": [],
         })

@@ -62,9 +62,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
         {
             prepared.listing = Listing::LeftOut(reason.to_owned());
         }
-        let (migrated, definition) = Migrated::new(index, name, prepared);
-        tools.push(migrated);
-        served.extend(definition);
+        tools.push(Migrated::new(index, name, prepared, &mut served));
     }
     let migration = Migration {
         kit: &kit,

@@ -1,16 +1,12 @@
 //! What `migrate` says: what it did to each tool, which clients gain by that, what remains, and the next step.
 
 use super::tool::{Fate, Migrated};
-use crate::lint::{self};
+use crate::lint::{group, mending};
 use crate::output::count;
-use crate::report::{Block, Line, Report, Tone, group_by};
+use crate::report::{Block, Report};
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
 use tooldef_core::patch::{Host, Kit, Options};
-use tooldef_core::rules::{self, Client, Finding, Severity};
-
-/// How many places or tools a line names before it counts the rest.
-const NAMED: usize = 3;
+use tooldef_core::rules::{self, Client, Finding, Harm, Severity};
 
 pub(super) struct Migration<'a> {
     pub(super) kit: &'a Kit,
@@ -45,17 +41,17 @@ impl Migration<'_> {
 
     /// How many tools need the patch, as they have fewer errors with it.
     fn gaining(&self) -> usize {
+        let per_tool = |errors: &[Finding]| {
+            let mut counts = vec![0; self.tools.len()];
+            errors.iter().for_each(|error| counts[error.index] += 1);
+            counts
+        };
+        let (before, after) = (per_tool(&self.errors_before), per_tool(&self.errors_after));
         let is_listed = |tool: &&Migrated| matches!(tool.fate, Fate::Listed | Fate::Unconverted);
-        let listed: Vec<_> = self.tools.iter().filter(is_listed).collect();
-        let mut balance = BTreeMap::new();
-        for finding in &self.errors_before {
-            *balance.entry(finding.index).or_insert(0) += 1;
-        }
-        for finding in &self.errors_after {
-            *balance.entry(listed[finding.index].index).or_insert(0) -= 1;
-        }
-        let gains = |tool: &&Migrated| tool.is_changed() && balance.get(&tool.index) > Some(&0);
-        listed.into_iter().filter(gains).count()
+        let listed = self.tools.iter().filter(is_listed).zip(after);
+        listed
+            .filter(|(tool, after)| tool.is_changed() && *after < before[tool.index])
+            .count()
     }
 
     pub(super) fn has_passed(&self) -> bool {
@@ -67,29 +63,27 @@ impl Migration<'_> {
 
     /// `served` is the new list, and `source` the arguments that name the old one.
     pub(super) fn report(&self, served: &[Value], source: &[String]) -> Report<'static> {
-        let (clients, after) = (judging_clients(self.kit), &self.errors_after);
-        let mut report = Report::default();
-        report.extend(self.tools.iter().map(Migrated::block));
-        if !after.is_empty() {
-            let by_rule = group_by(after, |finding| finding.rule.name);
-            let rows = by_rule.iter().map(|alike| remaining(alike));
-            report.push(Block::paragraph("Errors that remain:").rows(rows));
-            if !self.kit.adapts() {
-                report.extend(lint::mending::advice_block(
-                    &Vec::from_iter(after),
-                    served,
-                    clients,
-                    source,
-                ));
-            }
+        let (clients, remaining) = (
+            judging_clients(self.kit),
+            Vec::from_iter(&self.errors_after),
+        );
+        let mut report = Report::of(self.tools.iter().map(Migrated::block));
+        if !remaining.is_empty() {
+            report.push(Block::heading("Errors that remain:"));
         }
-        let summary = Block::verdict(self.has_passed(), self.headline())
+        for alike in group::by_rule(&remaining) {
+            report.push(group::rule_block(&alike, false));
+        }
+        if !self.kit.adapts() {
+            report.extend(mending::advice_block(&remaining, served, clients, source));
+        }
+        let verdict = Block::verdict(self.has_passed(), self.headline())
             .rows(self.caveats())
-            .rows(gains(&self.errors_before, after, clients));
-        let next = Line::toned(Tone::Strong, "Next:")
-            .text(" ")
-            .text(&self.next_step());
-        report.extend([summary, Block::paragraph(next)]);
+            .rows(gains(&self.errors_before, &self.errors_after, clients));
+        report.extend([
+            verdict,
+            Block::paragraph("").field("Next", self.next_step()),
+        ]);
         report
     }
 
@@ -112,11 +106,8 @@ impl Migration<'_> {
     }
 
     fn headline(&self) -> String {
-        let (tools, changed, gaining) = (
-            count(self.tools.len(), "tool"),
-            self.changed(),
-            self.gaining(),
-        );
+        let tools = count(self.tools.len(), "tool");
+        let (changed, gaining) = (self.changed(), self.gaining());
         let need = if gaining == 1 { "needs" } else { "need" };
         let mut line = match gaining {
             _ if !self.is_check => format!("Changed {changed} of {tools}"),
@@ -195,11 +186,11 @@ impl Migration<'_> {
                 ),
             };
         }
-        let has_flags = *self.kit.options()
-            != Options {
-                host: Host::Proxy,
-                ..Options::default()
-            };
+        let plain = Options {
+            host: Host::Proxy,
+            ..Options::default()
+        };
+        let has_flags = *self.kit.options() != plain;
         let flags = if has_flags {
             ", with these flags before the `--`"
         } else {
@@ -235,44 +226,15 @@ pub(super) fn errors(kit: &Kit, tools: &[Value]) -> Vec<Finding> {
 fn gains(before: &[Finding], after: &[Finding], clients: &[Client]) -> Option<String> {
     let mut gains = Vec::new();
     for client in clients {
-        let [before, after] = [before, after].map(|findings| {
-            findings
-                .iter()
-                .filter(|finding| lint::mending::failing(finding).any(|hurt| hurt == *client))
-                .count()
-        });
+        let fails = |harm: &&Harm| harm.client == *client && harm.severity() == Severity::Error;
+        let errors = |findings: &[Finding]| {
+            let harms = findings.iter().flat_map(|finding| &finding.harms);
+            harms.filter(fails).count()
+        };
+        let (before, after) = (errors(before), errors(after));
         if after < before {
             gains.push(format!("{client} from {before} to {after}"));
         }
     }
     (!gains.is_empty()).then(|| format!("Errors fall: {}.", gains.join(", ")))
-}
-
-/// The line for the errors of one rule.
-fn remaining(alike: &[&Finding]) -> String {
-    let mut clients: Vec<_> = alike
-        .iter()
-        .flat_map(|finding| lint::mending::failing(finding))
-        .collect();
-    clients.sort();
-    clients.dedup();
-    let clients: Vec<_> = clients.into_iter().map(Client::name).collect();
-    let mut tools: Vec<_> = alike.iter().map(|finding| finding.tool.as_str()).collect();
-    tools.dedup();
-    let tools = some_of(tools.into_iter());
-    format!(
-        "{} for {}, in {tools}",
-        alike[0].rule.name,
-        clients.join(", "),
-    )
-}
-
-pub(super) fn some_of<'t>(texts: impl ExactSizeIterator<Item = &'t str>) -> String {
-    let more = texts.len().saturating_sub(NAMED);
-    let named = texts.take(NAMED).collect::<Vec<_>>().join(", ");
-    if more == 0 {
-        named
-    } else {
-        format!("{named} and {more} more")
-    }
 }

@@ -1,11 +1,14 @@
 //! What `migrate` did to one tool.
 
-use super::report::some_of;
-use crate::report::{Block, Level, Line, Tone, group_by};
+use crate::report::{Block, Level, Line, Tone, group_by, some_of};
 use serde_json::{Value, json};
 use tooldef_core::convert::{self, Note, Options, Outcome, Status};
 use tooldef_core::patch::{Listing, Prepared};
 
+/// How many places of one change are named.
+const PLACES_SHOWN: usize = 3;
+
+#[derive(Default)]
 pub(super) struct Migrated {
     /// Its place in the list, from 0.
     pub(super) index: usize,
@@ -18,8 +21,9 @@ pub(super) struct Migrated {
     pub(super) is_opened: bool,
 }
 
-#[derive(PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq)]
 pub(super) enum Fate {
+    #[default]
     Listed,
     /// It is listed with a schema that is not 2020-12.
     Unconverted,
@@ -29,24 +33,21 @@ pub(super) enum Fate {
 }
 
 impl Migrated {
-    /// What was done to the tool `name`, and its new definition if it is listed.
+    /// What was done to the tool `name`. If it is listed, its new definition is added to `served`.
     pub(super) fn new(
         index: usize,
         name: Option<String>,
         prepared: Prepared,
-    ) -> (Self, Option<Value>) {
-        let unlisted = |fate| Self {
+        served: &mut Vec<Value>,
+    ) -> Self {
+        let mut migrated = Self {
             index,
-            name: name.clone(),
-            fate,
-            outcome: Outcome::default(),
-            changes: Vec::new(),
-            is_mapped: false,
-            is_opened: false,
+            name,
+            ..Self::default()
         };
         match prepared.listing {
-            Listing::Hidden => (unlisted(Fate::Hidden), None),
-            Listing::LeftOut(reason) => (unlisted(Fate::LeftOut(reason)), None),
+            Listing::Hidden => migrated.fate = Fate::Hidden,
+            Listing::LeftOut(reason) => migrated.fate = Fate::LeftOut(reason),
             Listing::Listed {
                 definition,
                 changes,
@@ -54,26 +55,18 @@ impl Migrated {
                 tool,
             } => {
                 // Adapting salvages much that the converter must leave alone.
-                let still_fails = || {
-                    convert::convert_tool(&mut definition.clone(), &Options::default()).status
-                        == Status::Failed
-                };
-                let has_failed = prepared.outcome.status == Status::Failed
-                    && (changes.is_empty() || still_fails());
-                let migrated = Self {
-                    outcome: prepared.outcome,
-                    changes,
-                    is_mapped: tool.is_mapped(),
-                    is_opened,
-                    ..unlisted(if has_failed {
-                        Fate::Unconverted
-                    } else {
-                        Fate::Listed
-                    })
-                };
-                (migrated, Some(definition))
+                let again = || convert::convert_tool(&mut definition.clone(), &Options::default());
+                if prepared.outcome.status == Status::Failed
+                    && (changes.is_empty() || again().status == Status::Failed)
+                {
+                    migrated.fate = Fate::Unconverted;
+                }
+                (migrated.outcome, migrated.changes) = (prepared.outcome, changes);
+                (migrated.is_mapped, migrated.is_opened) = (tool.is_mapped(), is_opened);
+                served.push(definition);
             }
         }
+        migrated
     }
 
     pub(super) fn is_changed(&self) -> bool {
@@ -114,44 +107,33 @@ impl Migrated {
         let unnamed = || format!("(tool {}, unnamed)", self.index + 1);
         let name = self.name.clone().unwrap_or_else(unnamed);
         let (level, _, verdict) = self.verdict();
-        let tone = match level {
-            Level::Error => Tone::Bad,
-            Level::Warning => Tone::Warning,
-            Level::Notice => Tone::Good,
-        };
-        let adapted = if self.changes.is_empty() {
-            ""
-        } else {
-            "; adapted"
-        };
-        let title = Line::subject(&name)
+        let mut title = Line::subject(&name)
             .text(": ")
-            .then(Line::toned(tone, verdict))
-            .text(adapted);
+            .then(Line::toned(level.tone(), verdict));
+        if !self.changes.is_empty() {
+            title = title.text("; adapted");
+        }
         let mut block = Block::entry(level, "", title).compact();
         if let Fate::LeftOut(reason) = &self.fate {
             block = block.row(reason);
         }
-        let Outcome {
-            failures,
-            differences,
-            ambiguities,
-            warnings,
-            ..
-        } = &self.outcome;
-        let notes = failures.iter().chain(differences).chain(ambiguities);
-        let warning =
-            |note: &Note| Line::toned(Tone::Warning, "warning").text(&format!(": {note}"));
-        let changes = group_by(&self.changes, |change| &change.message)
-            .into_iter()
-            .map(|alike| {
-                let places = some_of(alike.iter().map(|change| change.pointer.as_str()));
-                format!("{places}: {}", alike[0].message)
-            });
+        let outcome = &self.outcome;
+        for notes in [
+            &outcome.failures,
+            &outcome.differences,
+            &outcome.ambiguities,
+        ] {
+            block = block.rows(notes.iter().map(Note::to_string));
+        }
+        for note in &outcome.warnings {
+            block = block.row(Line::toned(Tone::Warning, "warning").text(&format!(": {note}")));
+        }
+        for alike in group_by(&self.changes, |change| &change.message) {
+            let places = alike.iter().map(|change| change.pointer.as_str());
+            let places = some_of(places, Some(PLACES_SHOWN));
+            block = block.row(format!("{places}: {}", alike[0].message));
+        }
         block
-            .rows(notes.map(Note::to_string))
-            .rows(warnings.iter().map(warning))
-            .rows(changes)
     }
 
     pub(super) fn json(&self) -> Value {

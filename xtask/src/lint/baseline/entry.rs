@@ -38,22 +38,14 @@ impl BaselineEntry {
         let tool = tools.get(finding.index).unwrap_or(&Value::Null);
         let has_name = tool["name"].as_str().is_some_and(|name| !name.is_empty());
         let name = if has_name { &finding.tool } else { "" };
-        Self::new(
-            server,
-            name,
-            &without_indices(tool, &finding.pointer),
-            finding,
-        )
+        let pointer = without_indices(tool, &finding.pointer);
+        Self::new(server, name, &pointer, finding)
     }
 
     /// The entry for a `finding` in a result of `tool`.
     pub(crate) fn of_result(server: &str, tool: &Value, finding: &Finding) -> Self {
-        Self::new(
-            server,
-            &finding.tool,
-            &without_data(tool, &finding.pointer),
-            finding,
-        )
+        let pointer = without_data(tool, &finding.pointer);
+        Self::new(server, &finding.tool, &pointer, finding)
     }
 
     fn new(server: &str, tool: &str, pointer: &str, finding: &Finding) -> Self {

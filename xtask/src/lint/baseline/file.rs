@@ -68,17 +68,15 @@ impl RecordingArgs {
 }
 
 impl NewBaseline<'_> {
-    /// Writes `found` in place of the earlier entries that the run has seen the server of, and `was_sought`.
+    /// Writes `findings` in place of the earlier entries that the run has seen the server of, and `was_sought`.
     pub(crate) fn write(
         self,
-        found: Vec<BaselineEntry>,
+        mut findings: Vec<BaselineEntry>,
         coverage: &Coverage,
         was_sought: impl Fn(&Unused) -> bool,
     ) -> Result<(), Error> {
-        let mut findings = Vec::new();
-        for mut entry in found {
+        for entry in &mut findings {
             entry.server.take_if(|_| !coverage.has_names());
-            findings.push(entry);
         }
         let recorded = output::count(findings.len(), "finding");
         for (entry, times) in self.earlier.entries {
@@ -145,7 +143,7 @@ impl Baseline {
             .map_err(|error| Error::new(format!("not a baseline: {error}")))?;
         let mut baseline = Self::default();
         for entry in file.findings {
-            baseline.add(entry);
+            *baseline.entries.entry(entry).or_default() += 1;
         }
         Ok(baseline)
     }

@@ -56,8 +56,4 @@ impl Baseline {
         let left = entries.filter(|(_, times)| **times > 0 && !self.has_forgotten_servers);
         left.map(|(entry, _)| entry.as_unused())
     }
-
-    fn add(&mut self, entry: BaselineEntry) {
-        *self.entries.entry(entry).or_default() += 1;
-    }
 }

@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 pub(super) fn with_proxy(
     kind: HostKind,
     entry: &HostEntry,
-    flags: Vec<String>,
+    flags: Vec<&str>,
 ) -> Option<(Value, String)> {
     let target = entry.target.as_ref()?;
-    let mut args = [vec!["proxy".to_owned()], flags].concat();
+    let mut args = vec!["proxy".to_owned()];
+    args.extend(flags.into_iter().map(str::to_owned));
     let mut variables = Vec::new();
     let other_keys = match target {
         WrittenTarget::Local(words) => {
@@ -26,8 +27,7 @@ pub(super) fn with_proxy(
             bearer_variable,
         } => {
             let headers = [headers.clone(), target.headers_from_environment()].concat();
-            let headers = headers.iter().map(|(name, value)| (&**name, &**value));
-            args.extend(mending::remote_words(url, headers));
+            args.extend(mending::remote_words(url, &headers));
             variables.extend(header_variables.iter().map(|(_, variable)| variable));
             variables.extend(bearer_variable);
             "in place of its URL and headers"

@@ -9,7 +9,7 @@ use tooldef_core::patch::{Kit, Listing, Options};
 use tooldef_core::rules::{self, Client, Finding, Severity};
 
 /// The flags with which the proxy helps, if any do, and a sentence about how far.
-pub(super) fn find(linted: &Linted<'_>, clients: &[Client]) -> (Option<Vec<String>>, String) {
+pub(super) fn find(linted: &Linted<'_>, clients: &[Client]) -> (Option<Vec<&'static str>>, String) {
     let Some((flags, mends_all)) = best_flags(linted, clients) else {
         let advice = match Adapter::new(clients) {
             Ok(_) => "The proxy does not mend this. Turn off the server, or some of its tools, in the host.".to_owned(),
@@ -28,7 +28,7 @@ pub(super) fn find(linted: &Linted<'_>, clients: &[Client]) -> (Option<Vec<Strin
 }
 
 /// The fewest flags that give `clients` the most tools, and whether that is all of them. `None` if nothing helps.
-fn best_flags(linted: &Linted<'_>, clients: &[Client]) -> Option<(Vec<String>, bool)> {
+fn best_flags(linted: &Linted<'_>, clients: &[Client]) -> Option<(Vec<&'static str>, bool)> {
     let tools = &linted.list.tools;
     let plain = through_the_proxy(tools, Options::default())?;
     let is_still_hurt = |client: &Client| usable(linted, &plain, &[*client], false) < tools.len();
@@ -36,35 +36,28 @@ fn best_flags(linted: &Linted<'_>, clients: &[Client]) -> Option<(Vec<String>, b
 
     let mut portable = Options::default();
     portable.convert.portable = true;
-    let mut trials = vec![
-        (Vec::new(), Options::default()),
-        (vec!["--portable"], portable),
-    ];
+    let adapting = |clients| Options {
+        clients,
+        ..Options::default()
+    };
     // The form that one client needs can hurt another, which must then be named too.
-    for named in [still_hurt, clients.to_vec()] {
-        let flags = named.iter().flat_map(|client| ["--client", client.name()]);
-        trials.push((
-            flags.collect(),
-            Options {
-                clients: named,
-                ..Options::default()
-            },
-        ));
-    }
+    let (for_the_hurt, for_all) = (adapting(still_hurt), adapting(clients.to_vec()));
     let (mut best, mut most) = (None, usable(linted, tools, clients, false));
-    for (flags, options) in trials {
-        let mends_messages = !options.clients.is_empty();
-        let listed = through_the_proxy(tools, options).unwrap_or_default();
-        let usable = usable(linted, &listed, clients, mends_messages);
+    for options in [Options::default(), portable, for_the_hurt, for_all] {
+        let listed = through_the_proxy(tools, options.clone()).unwrap_or_default();
+        let usable = usable(linted, &listed, clients, !options.clients.is_empty());
         if usable > most {
-            (best, most) = (Some(flags), usable);
+            (best, most) = (Some(options), usable);
         }
     }
-    let mut flags = best?;
+    let best = best?;
+    let mut flags = Vec::from_iter(best.convert.portable.then_some("--portable"));
+    for client in best.clients {
+        flags.extend(["--client", client.name()]);
+    }
     if linted.findings.iter().any(mending::needs_old_era) {
         flags.extend(mending::OLD_ERA);
     }
-    let flags = flags.into_iter().map(str::to_owned).collect();
     Some((flags, most == tools.len() * clients.len()))
 }
 

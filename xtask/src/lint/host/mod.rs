@@ -3,24 +3,18 @@
 mod entry;
 mod fix;
 
-use super::Linted;
 use super::usable::Usable;
+use super::{LintReport, Linted};
 use crate::report::{Block, Line, Report, Tone, group_by};
 use crate::settings::{Host, HostEntry, HostKind};
-use crate::source::{Coverage, Unread};
 use serde::Serialize;
 use serde_json::Value;
+use std::collections::HashMap;
 use tooldef_core::rules::{Client, Effect};
-
-pub(super) struct HostSummary {
-    /// A header and then a row for each server of the file.
-    table: Vec<Vec<String>>,
-    pub(super) culprits: Vec<Culprit>,
-}
 
 /// A server that costs a client tools.
 #[derive(Serialize)]
-pub(crate) struct Culprit {
+pub(super) struct Culprit {
     server: String,
     /// The clients that lose tools to it.
     clients: Vec<&'static str>,
@@ -30,104 +24,74 @@ pub(crate) struct Culprit {
     losses: Vec<String>,
     #[serde(skip)]
     advice: String,
-    /// The language of the host's file, and `proxy` written in it.
-    #[serde(skip)]
-    entry_text: Option<(&'static str, String)>,
+}
+
+/// The culprits, in the order of the host's file. `lists` must count only what each server loses by its own faults.
+pub(super) fn culprits(host: &Host, lists: &[Linted<'_>], clients: &[Client]) -> Vec<Culprit> {
+    let culprit = |entry: &HostEntry| {
+        let linted = lists.iter().find(|linted| linted.list.name == entry.name)?;
+        Culprit::of(linted, host.kind, entry, clients)
+    };
+    host.entries.iter().filter_map(culprit).collect()
 }
 
 /// A request to a model holds the tools of all servers, so a fault that gets it refused costs them all.
 pub(super) fn spread_losses(lists: &mut [Linted<'_>]) {
-    let mut refusals = Vec::new();
-    for linted in lists.iter() {
-        for usable in &linted.usable {
-            if let Some(loss) = usable
-                .loss
-                .as_ref()
-                .filter(|loss| loss.effect == Effect::Request)
-            {
-                refusals.push((usable.client, linted.list.name.clone(), loss.clone()));
+    let mut first_refused = HashMap::new();
+    for Linted { list, usable, .. } in lists.iter() {
+        for usable in usable {
+            if let Some((Effect::Request, _)) = usable.loss {
+                first_refused.entry(usable.client).or_insert(&list.name);
             }
         }
     }
     for usable in lists.iter_mut().flat_map(|linted| &mut linted.usable) {
-        if let Some((_, server, loss)) = refusals
-            .iter()
-            .find(|(client, ..)| *client == usable.client)
-        {
-            usable.lose_all_to(server, loss);
+        if let Some(&server) = first_refused.get(&usable.client) {
+            (usable.tools, usable.lost_to) = (0, Some(server.clone()));
         }
     }
 }
 
-impl HostSummary {
-    pub(super) fn new(
-        host: &Host,
-        lists: &[Linted<'_>],
-        unread: &[Unread],
-        coverage: &Coverage,
-        clients: &[Client],
-    ) -> Self {
-        let header = ["server", "tools"]
-            .into_iter()
-            .chain(clients.iter().map(|client| client.name()));
-        let mut table = vec![header.map(str::to_owned).collect()];
-        let mut culprits = Vec::new();
-        for entry in &host.entries {
-            let name = &entry.name;
-            let mut row = vec![name.clone()];
-            if let Some(linted) = lists.iter().find(|linted| linted.list.name == *name) {
-                let total = linted.list.tools.len();
-                row.push(total.to_string());
-                row.extend(linted.usable.iter().map(|usable| cell(usable, total)));
-                culprits.extend(Culprit::of(linted, host.kind, entry, clients));
-            } else if unread.iter().any(|one| one.name == *name) {
-                row.push("failed".to_owned());
-            } else if let Some(skip) = &entry.skip {
-                row.push(skip.label().to_owned());
-            } else if coverage.unanswered.contains(name) {
-                row.push("not checked".to_owned());
-            } else {
-                continue;
-            }
-            table.push(row);
-        }
-        Self { table, culprits }
+impl LintReport<'_> {
+    pub(super) fn write_host(&self, host: &Host, report: &mut Report<'_>) {
+        report.extend(self.culprits.iter().map(|one| one.block(host.kind)));
+        let mut header = vec!["server".to_owned(), "tools".to_owned()];
+        header.extend(self.policy.clients.iter().map(Client::to_string));
+        let rows = host.entries.iter().filter_map(|entry| self.row(entry));
+        report.push(Block::summary("").table(header, rows.collect()));
     }
 
-    pub(super) fn write(&self, report: &mut Report<'_>) {
-        for culprit in &self.culprits {
-            let loss = |loss: &String| Line::toned(Tone::Bad, "culprit:").text(" ").text(loss);
-            let mut block = Block::paragraph("")
-                .rows(culprit.losses.iter().map(loss))
-                .row(&culprit.advice);
-            if let Some((language, text)) = &culprit.entry_text {
-                block = block.code(language, text);
-            }
-            report.push(block);
+    /// The row of a server in the table, unless the run has chosen others.
+    fn row(&self, entry: &HostEntry) -> Option<Vec<Line>> {
+        let name = &entry.name;
+        let is_culprit = self.culprits.iter().any(|culprit| culprit.server == *name);
+        let tone = if is_culprit { Tone::Bad } else { Tone::Plain };
+        let mut row = vec![Line::default().name(name)];
+        if let Some(linted) = self.lists.iter().find(|linted| linted.list.name == *name) {
+            let total = linted.list.tools.len();
+            row.push(Line::toned(tone, &total.to_string()));
+            let cells = linted.usable.iter().map(|usable| cell(usable, total));
+            row.extend(cells.map(|cell| Line::toned(tone, &cell)));
+        } else if self.unread.iter().any(|one| one.name == *name) {
+            row.push("failed".into());
+        } else if let Some(skip) = &entry.skip {
+            row.push(skip.label().into());
+        } else if self.coverage.unanswered.contains(name) {
+            row.push("not checked".into());
+        } else {
+            return None;
         }
-        let cells = |row: &Vec<String>| {
-            let is_culprit = self.culprits.iter().any(|culprit| culprit.server == row[0]);
-            let tone = if is_culprit { Tone::Bad } else { Tone::Plain };
-            let counts = row[1..].iter().map(|cell| Line::toned(tone, cell));
-            [Line::default().name(&row[0])]
-                .into_iter()
-                .chain(counts)
-                .collect()
-        };
-        let rows = self.table[1..].iter().map(cells).collect();
-        report.push(Block::summary("").table(self.table[0].clone(), rows));
+        Some(row)
     }
 }
 
 fn cell(usable: &Usable, total: usize) -> String {
-    match usable
-        .loss
-        .as_ref()
-        .and_then(|loss| loss.other_server.as_ref())
-    {
-        None if usable.loss.is_none() && usable.tools == total => "all".to_owned(),
-        Some(culprit) => format!("0, due to {culprit}"),
-        None => format!("{} of {total}", usable.tools),
+    match (&usable.loss, &usable.lost_to) {
+        _ if total == 0 => "no tools".to_owned(),
+        (None, None) if usable.tools == total => "all".to_owned(),
+        // A fault of its own would remain when the other server is mended, so the other is blamed only without one.
+        (None, Some(culprit)) => format!("0, due to {culprit}"),
+        _ => format!("{} of {total}", usable.tools),
     }
 }
 
@@ -141,13 +105,13 @@ impl Culprit {
         let server = &linted.list.name;
         let mut hurt = Vec::new();
         for usable in &linted.usable {
-            if let Some(loss) = usable.own_loss() {
-                let what = match loss.effect {
+            if let Some((effect, cause)) = &usable.loss {
+                let what = match effect {
                     Effect::Request => "the tools of every server",
-                    _ if loss.is_total => "all of its tools",
+                    _ if usable.tools == 0 => "all of its tools",
                     _ => "some of its tools",
                 };
-                hurt.push((usable.client, format!("{what}: {loss}")));
+                hurt.push((usable.client.name(), format!("{what}: {cause}")));
             }
         }
         if hurt.is_empty() {
@@ -155,12 +119,9 @@ impl Culprit {
         }
         let mut losses = Vec::new();
         for alike in group_by(&hurt, |(_, what)| what) {
-            let names: Vec<_> = alike.iter().map(|(client, _)| client.name()).collect();
-            losses.push(format!(
-                "`{server}` costs {} {}",
-                names.join(", "),
-                alike[0].1
-            ));
+            let names: Vec<_> = alike.iter().map(|(client, _)| *client).collect();
+            let (names, what) = (names.join(", "), &alike[0].1);
+            losses.push(format!("`{server}` costs {names} {what}"));
         }
         let (flags, mut advice) = fix::find(linted, clients);
         let mut proxy = None;
@@ -170,11 +131,22 @@ impl Culprit {
         }
         Some(Self {
             server: server.clone(),
-            clients: hurt.iter().map(|(client, _)| client.name()).collect(),
-            entry_text: proxy.as_ref().map(|keys| entry::text(kind, server, keys)),
+            clients: hurt.iter().map(|(client, _)| *client).collect(),
             proxy,
             losses,
             advice,
         })
+    }
+
+    fn block(&self, kind: HostKind) -> Block<'static> {
+        let loss = |loss: &String| Line::toned(Tone::Bad, "culprit:").text(" ").text(loss);
+        let block = Block::paragraph("")
+            .rows(self.losses.iter().map(loss))
+            .row(&self.advice);
+        let Some(keys) = &self.proxy else {
+            return block;
+        };
+        let (language, text) = entry::text(kind, &self.server, keys);
+        block.code(language, text)
     }
 }

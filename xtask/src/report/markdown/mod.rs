@@ -11,10 +11,8 @@ use line::Escaped;
 /// The bytes of a page. GitHub refuses a comment of more than 65,536 characters.
 const PAGE_BYTES: usize = 65_000;
 
-/// The room that is kept for the note that the page was cut.
+/// The room that is kept for the note that the page was cut, and for the end of the last fold.
 const NOTE_BYTES: usize = 200;
-
-const FOLD_END: &str = "\n</details>\n";
 
 /// The verdict, the summaries, and then the other blocks in their order.
 pub(super) fn write(report: &Report<'_>) -> String {
@@ -30,12 +28,9 @@ pub(super) fn write(report: &Report<'_>) -> String {
     }
     for section in &report.sections {
         if let Some(summary) = &section.fold {
-            let text = format!(
-                "\n<details><summary>{}</summary>\n",
-                Escaped::of(summary).html()
-            );
-            page.push(Kind::FoldStart, text);
-            (page.is_in_fold, page.is_in_list) = (true, false);
+            let summary = Escaped::of(summary).html();
+            page.start("<details>", &format!("<summary>{summary}</summary>"));
+            page.is_in_fold = true;
         }
         for block in &section.blocks {
             if !is_verdict(&block) && !is_summary(&block) {
@@ -44,6 +39,7 @@ pub(super) fn write(report: &Report<'_>) -> String {
         }
         if page.is_in_fold {
             (page.is_in_fold, page.is_in_list) = (false, false);
+            page.push(Kind::FoldEnd, "\n</details>\n".to_owned());
         }
     }
     page.finish()
@@ -66,8 +62,9 @@ struct Chunk {
 enum Kind {
     Open,
     Subitem,
-    FoldStart,
     Folded,
+    /// It is kept whenever the start of its fold is.
+    FoldEnd,
 }
 
 impl Page {
@@ -150,7 +147,7 @@ impl Page {
         let mut is_kept = vec![false; self.chunks.len()];
         let mut end = self.chunks.len();
         let by_worth = [
-            &[Kind::Open, Kind::FoldStart][..],
+            &[Kind::Open, Kind::FoldEnd][..],
             &[Kind::Subitem],
             &[Kind::Folded],
         ];
@@ -159,34 +156,21 @@ impl Page {
                 if !kinds.contains(&chunk.kind) {
                     continue;
                 }
-                let closing = if chunk.kind == Kind::FoldStart {
-                    FOLD_END
-                } else {
-                    ""
-                };
-                let Some(left) = room.checked_sub(chunk.text.len() + closing.len()) else {
+                if chunk.text.len() > room && chunk.kind != Kind::FoldEnd {
                     end = index;
                     break;
-                };
-                (room, is_kept[index]) = (left, true);
+                }
+                (room, is_kept[index]) = (room.saturating_sub(chunk.text.len()), true);
             }
         }
 
-        let (mut page, mut is_in_fold, mut lines_lost) = (String::new(), false, 0);
+        let (mut page, mut lines_lost) = (String::new(), 0);
         for (chunk, is_kept) in self.chunks.iter().zip(is_kept) {
-            if is_in_fold && chunk.kind != Kind::Folded {
-                page += FOLD_END;
-                is_in_fold = false;
-            }
             if is_kept {
                 page += &chunk.text;
-                is_in_fold |= chunk.kind == Kind::FoldStart;
-            } else {
+            } else if chunk.kind != Kind::FoldEnd {
                 lines_lost += chunk.text.trim().lines().count();
             }
-        }
-        if is_in_fold {
-            page += FOLD_END;
         }
         if lines_lost > 0 {
             let lost = count(lines_lost, "more line");
