@@ -98,7 +98,10 @@ pub(super) fn changes(walk: &mut Walk<'_>, substance: &[Value; 2]) -> Vec<Change
     for edit in &outline.edits {
         // Variants and references lead to one edit many times, and its gravest verdict counts.
         let (pointer, predicate) = (&edit.change.pointer, &edit.change.message);
-        let earlier: Option<usize> = places.get(&(pointer, predicate)).copied();
+        // A name that is only listed under `required` has no place of its own.
+        let bare_name = edit.scope.path.rsplit('.').next();
+        let bare_name = bare_name.filter(|_| pointer.ends_with("/required"));
+        let earlier: Option<usize> = places.get(&(pointer, predicate, bare_name)).copied();
         if earlier.is_some_and(|index| changes[index].witness.is_some()) {
             continue;
         }
@@ -115,8 +118,7 @@ pub(super) fn changes(walk: &mut Walk<'_>, substance: &[Value; 2]) -> Vec<Change
             (_, judgement) => judgement,
         };
         let mut change = judgement.passed_on(edit.change.clone());
-        // A name that is only listed under `required` has no place of its own.
-        let is_vague = edit.kind == EditKind::Indirect || pointer.ends_with("/required");
+        let is_vague = edit.kind == EditKind::Indirect || bare_name.is_some();
         let is_untold = is_vague || words::is_abridged(predicate);
         change.untold = is_untold.then(|| change.untold.unwrap_or_else(|| *hash_of_all));
         let change = change.about(side, &edit.scope.path);
@@ -126,7 +128,7 @@ pub(super) fn changes(walk: &mut Walk<'_>, substance: &[Value; 2]) -> Vec<Change
             }
             Some(_) => {}
             None => {
-                places.insert((pointer, predicate), changes.len());
+                places.insert((pointer, predicate, bare_name), changes.len());
                 changes.push(change);
             }
         }

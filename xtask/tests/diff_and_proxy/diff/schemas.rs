@@ -381,3 +381,15 @@ fn an_unknown_verdict_gives_its_true_reason() {
         );
     }
 }
+
+#[test]
+fn each_name_that_is_required_without_being_declared_is_reported() {
+    let old = json!({"type": "object"});
+    let new = json!({"type": "object", "required": ["a", "b"]});
+    assert_eq!(
+        report(INPUT, old, new),
+        ["a", "b"].map(|name| format!(
+            "breaking /inputSchema/required: argument `{name}` is now required"
+        ))
+    );
+}
