@@ -8,13 +8,16 @@ use crate::trial::attempt::Attempt;
 use crate::trial::caller::{AFTERMATH, CallOutcome, breaks};
 use std::slice::from_ref;
 use std::time::{Duration, Instant};
-use tooldef_core::rules::{Finding, ResultFinding, Rule, table};
+use tooldef_core::rules::{ResultFinding, Rule, table};
 
 /// For how long after its reply a call is a suspect.
 const SUSPECT_FOR: Duration = Duration::from_millis(100);
 
 /// How long a server has to say that a call has changed its list, before another tool is called.
 const PAUSE: Duration = Duration::from_millis(1);
+
+/// How a message starts if no call brings its finding again.
+const UNSURE: &str = "after this call or an earlier one, ";
 
 /// The last calls since the server started, each with its tool and the time of its reply.
 #[derive(Default)]
@@ -43,6 +46,12 @@ impl Run<'_> {
         index: usize,
         attempt: &Attempt,
     ) -> Result<Option<CallOutcome>, Error> {
+        // What the server has sent since its last reply is read before another tool is called.
+        let last = self.start.recent.last_tool();
+        if last.is_some_and(|last| last != index) {
+            self.caller.doubt_list();
+            self.watch(PAUSE)?;
+        }
         if self.tools[index].is_watched {
             self.watch(AFTERMATH)?;
             return self.send_and_watch(index, from_ref(attempt));
@@ -50,23 +59,14 @@ impl Run<'_> {
         let Some(mut outcome) = self.send(index, attempt)? else {
             return Ok(None);
         };
-        let has_crashed = breaks(&outcome.findings, &table::SERVER_CRASH);
-        for found in outcome
-            .findings
-            .extract_if(.., |found| can_come_late(found))
-        {
-            if self.trace(found)? != Some(index) && has_crashed {
-                // The call was only cut short, and gets another chance.
-                return self.send_and_watch(index, from_ref(attempt));
-            }
+        let late: Vec<_>;
+        (late, outcome.findings) = outcome.findings.into_iter().partition(can_come_late);
+        let has_crashed = breaks(&late, &table::SERVER_CRASH);
+        if self.trace(late)?.iter().any(|tool| *tool != index) && has_crashed {
+            // The call was only cut short, and gets another chance.
+            return self.send_and_watch(index, from_ref(attempt));
         }
         Ok(Some(outcome))
-    }
-
-    /// Reads what the server has sent since its last reply, before another tool is called.
-    pub(super) fn catch_up(&mut self) -> Result<(), Error> {
-        self.caller.doubt_list();
-        self.watch(PAUSE)
     }
 
     /// Ends the server, once it has had time to fail.
@@ -78,9 +78,8 @@ impl Run<'_> {
 
     fn watch(&mut self, time: Duration) -> Result<(), Error> {
         if let Some(last) = self.start.recent.last_tool() {
-            for found in self.caller.aftermath(&self.tools[last].checker, time) {
-                self.trace(found)?;
-            }
+            let late = self.caller.aftermath(&self.tools[last].checker, time);
+            self.trace(late)?;
         }
         Ok(())
     }
@@ -94,11 +93,8 @@ impl Run<'_> {
         let mut last = None;
         for call in calls {
             last = self.send(index, call)?;
-            if last
-                .iter()
-                .flat_map(|last| &last.findings)
-                .any(can_come_late)
-            {
+            let mut findings = last.iter().flat_map(|last| &last.findings);
+            if findings.any(can_come_late) {
                 break;
             }
         }
@@ -116,41 +112,44 @@ impl Run<'_> {
         Ok(outcome.is_some_and(|outcome| breaks(&outcome.findings, rule)))
     }
 
-    /// Records `found` for the recent call that causes it, and gives that call's tool.
-    fn trace(&mut self, mut found: ResultFinding) -> Result<Option<usize>, Error> {
-        let recent = std::mem::take(&mut self.start.recent.0);
-        let Some((mut index, mut attempt, _)) = recent.last().cloned() else {
-            return Ok(None);
+    /// Records each of `late` for the recent call that causes it, and gives the tools of those calls.
+    fn trace(&mut self, mut late: Vec<ResultFinding>) -> Result<Vec<usize>, Error> {
+        let recent = &mut self.start.recent.0;
+        let Some((last, attempt, _)) = recent.last().filter(|_| !late.is_empty()).cloned() else {
+            return Ok(Vec::new());
         };
-        let mut setup = self.setup_of(index, &attempt);
+        let (recent, mut blamed) = (std::mem::take(recent), Vec::new());
+        let setup = self.setup_of(last, &attempt);
         // What is still on its way must not be taken for a repeat.
-        self.caller.aftermath(&self.tools[index].checker, AFTERMATH);
-        let Finding { rule, message, .. } = &mut found.finding;
-        if recent.len() > 1 && !self.comes_again(rule, index, from_ref(&attempt))? {
-            match self.search(rule, recent)? {
-                Some(cause) => {
-                    (index, attempt) = cause;
-                    setup = self.setup_of(index, &attempt);
+        late.extend(self.caller.aftermath(&self.tools[last].checker, AFTERMATH));
+        late.dedup_by_key(|found| found.finding.rule.name);
+        for mut found in late {
+            let (mut cause, rule) = ((last, attempt.clone(), setup.clone()), found.finding.rule);
+            if recent.len() > 1 && !self.comes_again(rule, last, from_ref(&attempt))? {
+                match self.search(rule, &recent)? {
+                    Some((tool, call)) => cause = (tool, call.clone(), self.setup_of(tool, &call)),
+                    None => found.finding.message.insert_str(0, UNSURE),
                 }
-                None => message.insert_str(0, "after this call or an earlier one, "),
             }
+            let (index, call, setup) = cause;
+            let tool = &mut self.tools[index];
+            tool.is_watched = true;
+            tool.trial.observe(found, &call.arguments, &setup);
+            blamed.push(index);
         }
-        let tool = &mut self.tools[index];
-        tool.is_watched = true;
-        tool.trial.observe(found, &attempt.arguments, &setup);
-        Ok(Some(index))
+        Ok(blamed)
     }
 
     /// Makes the `recent` calls again on a new server, a tool at a time and the latest first.
     fn search(
         &mut self,
         rule: &Rule,
-        recent: Vec<(usize, Attempt, Instant)>,
+        recent: &[(usize, Attempt, Instant)],
     ) -> Result<Option<(usize, Attempt)>, Error> {
         self.caller.close();
         for calls in group_by(recent, |(tool, ..)| *tool).into_iter().rev() {
             let index = calls[0].0;
-            let mut calls: Vec<_> = calls.into_iter().map(|(_, attempt, _)| attempt).collect();
+            let mut calls: Vec<_> = calls.iter().map(|(_, call, _)| call.clone()).collect();
             if !self.comes_again(rule, index, &calls)? {
                 continue;
             }

@@ -181,14 +181,6 @@ impl<'a> Run<'a> {
         index: usize,
         attempt: &Attempt,
     ) -> Result<Option<CallOutcome>, Error> {
-        if self
-            .start
-            .recent
-            .last_tool()
-            .is_some_and(|last| last != index)
-        {
-            self.catch_up()?;
-        }
         let Some(outcome) = self.call_and_trace(index, attempt)? else {
             return Ok(None);
         };
@@ -200,13 +192,9 @@ impl<'a> Run<'a> {
         };
         if outcome.real_result().is_some() && tool.planned.access != Access::Reads {
             self.changes += usize::from(!tool.trial.is_reached);
-            if self
-                .start
-                .writes
-                .iter()
-                .all(|write| write.tool != call.tool)
-            {
-                self.start.writes.push(call.clone());
+            let writes = &mut self.start.writes;
+            if writes.iter().all(|write| write.tool != call.tool) {
+                writes.push(call.clone());
             }
         }
         let known = self.memory.size();

@@ -92,10 +92,7 @@ impl ToolRun {
     }
 
     pub(super) fn first_success(&self) -> Option<Attempt> {
-        self.past
-            .to_repeat
-            .clone()
-            .filter(|_| self.trial.is_reached)
+        self.trial.is_reached.then(|| self.past.to_repeat.clone())?
     }
 
     /// Lets the planned calls be made again, on a new server.

@@ -180,3 +180,16 @@ fn a_schema_of_many_parts_is_planned_in_little_memory() {
         .exits(0)
         .says("calls planned");
 }
+
+#[test]
+fn a_print_does_not_hide_the_exit_that_follows_it() {
+    let sandbox = Sandbox::new();
+    scripted(json!({"type": "object"}), Value::Null)
+        .on("tools/call", "say", "debug: here")
+        .reply("tools/call", json!({"content": []}))
+        .on("tools/call", "exit", 3)
+        .save(&sandbox, "script");
+    // A busy machine can hold the server back for longer than it is watched.
+    let mut runs = (0..10).map(|_| sandbox.run(["test", "--allow=stray-output", "--", &PROGRAM]));
+    assert!(runs.any(|run| run.stdout.contains("error[server-crash]")));
+}
