@@ -36,6 +36,13 @@ pub(crate) struct CallPlan {
     pub(super) schema: Checker,
 }
 
+/// A call that is being filled with variations.
+struct SharedCall {
+    arguments: Value,
+    /// The paths of the members that already try something.
+    taken: Vec<Vec<String>>,
+}
+
 /// The input schema of `tool`, ready to check arguments. `Err` says why it cannot.
 pub(crate) fn input_checker(tool: &Value) -> Result<Checker, String> {
     let mut schema = tool["inputSchema"].clone();
@@ -67,7 +74,8 @@ pub(super) fn takes(tool: &Value, name: &str, value: &Value) -> bool {
 }
 
 impl CallPlan {
-    /// At most `most` calls, or `None` if no valid one is found. It fails if the settings give arguments that the schema does not allow.
+    /// At most `most` calls, or `None` if no valid one is found. It fails if the settings give arguments that the schema
+    /// does not allow.
     pub(super) fn new(
         schema: Checker,
         given: &GivenArguments,
@@ -266,34 +274,33 @@ fn share_calls(
     // half of the room.
     let room_for_omissions = omissions.len().min(room / 2);
 
-    // For each call, the paths of the members that already try something.
-    let (mut calls, mut taken) = (Vec::new(), Vec::<Vec<Vec<String>>>::new());
-    let (mut next, mut unplaced) = (0, 0);
+    let (mut calls, mut next, mut unplaced) = (Vec::new(), 0, 0);
     let omissions = omissions.into_iter().zip(repeat(room_for_omissions));
     let variations = by_argument.into_iter().flatten().zip(repeat(room));
     for (variation, room) in omissions.chain(variations) {
         if calls.len() < room {
-            calls.push(variation.arguments);
-            taken.push(vec![variation.path]);
+            let (arguments, taken) = (variation.arguments, vec![variation.path]);
+            calls.push(SharedCall { arguments, taken });
             continue;
         }
         let path = &variation.path;
         let overlaps = |other: &Vec<String>| other.starts_with(path) || path.starts_with(other);
         // Going round spreads the variations evenly over the calls.
         let round = (0..calls.len()).map(|offset| (next + offset) % calls.len());
-        let mut with_room = round.filter(|index| !taken[*index].iter().any(overlaps));
+        let mut with_room = round.filter(|index| !calls[*index].taken.iter().any(overlaps));
         let place = with_room.find_map(|index| {
             // Leaving every argument out would only repeat the first call.
-            let arguments = merged(schema, &calls[index], &variation)?;
+            let arguments = merged(schema, &calls[index].arguments, &variation)?;
             (arguments != *smallest).then_some((index, arguments))
         });
         let Some((index, arguments)) = place else {
             unplaced += 1;
             continue;
         };
-        calls[index] = arguments;
-        taken[index].push(variation.path);
+        calls[index].arguments = arguments;
+        calls[index].taken.push(variation.path);
         next = index + 1;
     }
-    (calls, unplaced)
+    let calls = calls.into_iter().map(|call| call.arguments);
+    (calls.collect(), unplaced)
 }

@@ -53,10 +53,8 @@ pub(super) fn compare(side: Side, old: &Value, new: &Value) -> Vec<Change> {
     if side == Side::Input {
         changes.extend(descriptions::conditional_defaults(old, new, &changes));
     }
-    let (is_mended, wide) = (
-        mended.iter().any(Option::is_some),
-        wide_integers(&substance),
-    );
+    let is_mended = mended.iter().any(Option::is_some);
+    let wide = wide_integers(&substance);
     for change in &mut changes {
         // Mending moves keywords, and the reader knows only the originals.
         let at = &mut change.pointer;

@@ -253,14 +253,11 @@ impl Terms {
         };
         let mut sets: Vec<_> = terms.iter().filter_map(set).collect();
         sets.sort_by_key(|set| set.len());
-        let [first, others @ ..] = &sets[..] else {
+        let [first, _, ..] = sets[..] else {
             return;
         };
-        if others.is_empty() {
-            return;
-        }
         let merged = if allowed {
-            let in_all = |value: &&String| others.iter().all(|set| set.contains(*value));
+            let in_all = |value: &&String| sets[1..].iter().all(|set| set.contains(*value));
             first.iter().filter(in_all).cloned().collect()
         } else {
             sets.iter().copied().flatten().cloned().collect()
