@@ -8,7 +8,8 @@ use tooldef_core::schema::{Side, walk};
 
 const DESCRIPTION: &str = "description";
 
-/// A change for each text that is new to the schema, stands in a part that was there before, and is not in `shown`.
+/// The changes that are not in `shown`: each text that is new to the schema and stands in a part that was there before,
+/// and each argument's `default` under a condition that is no longer what it was.
 pub(super) fn overlooked(side: Side, old: &Value, new: &Value, shown: &[Change]) -> Vec<Change> {
     let mut known: HashSet<_> = shown
         .iter()
@@ -38,18 +39,11 @@ pub(super) fn overlooked(side: Side, old: &Value, new: &Value, shown: &[Change])
             changes.push(Change::of_annotation(&pointer, &lead, DESCRIPTION, values));
         }
     });
-    changes
-}
-
-/// A change for each `default` under a condition that is not in `shown`, and is no longer what it was.
-pub(super) fn conditional_defaults(old: &Value, new: &Value, shown: &[Change]) -> Vec<Change> {
-    let reported: HashSet<_> = shown.iter().map(|change| change.pointer.as_str()).collect();
-    let lead = format!("{}: ", whole(Side::Input));
-    let mut changes = Vec::new();
     walk::visit(old, |node| {
         let is_condition =
             |token: &str| matches!(token, "then" | "else" | "dependentSchemas" | "dependencies");
-        if node.schema.get("default").is_some()
+        if side == Side::Input
+            && node.schema.get("default").is_some()
             && node.pointer.split('/').any(is_condition)
             && let Some(now) = new.pointer(node.pointer)
         {

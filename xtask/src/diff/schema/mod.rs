@@ -50,9 +50,6 @@ pub(super) fn compare(side: Side, old: &Value, new: &Value) -> Vec<Change> {
     let mut walk = Walk::over(side, read);
     let mut changes = judge::changes(&mut walk, &substance);
     changes.extend(descriptions::overlooked(side, old, new, &changes));
-    if side == Side::Input {
-        changes.extend(descriptions::conditional_defaults(old, new, &changes));
-    }
     let is_mended = mended.iter().any(Option::is_some);
     let wide = wide_integers(&substance);
     for change in &mut changes {
