@@ -1,8 +1,8 @@
 //! Writes the calls that `--dry-run` would make.
 
-use super::{gaps, shown_arguments, tool_json, with_server};
+use super::{gaps, shown_arguments, tool_json};
 use crate::output::count;
-use crate::report::{Block, Line, Report};
+use crate::report::{Block, Line, Report, with_server};
 use crate::trial::Run;
 use crate::trial::select::name;
 use serde_json::{Value, json};
@@ -36,7 +36,7 @@ pub(crate) fn write(runs: &[Run<'_>], report: &mut Report<'_>) {
 pub(crate) fn to_json(runs: &[Run<'_>]) -> Value {
     let (mut tools, mut setup) = (Vec::new(), Vec::new());
     for run in runs {
-        let named = |entry| with_server(entry, (runs.len() > 1).then_some(run.name()));
+        let named = |entry| with_server(entry, (runs.len() > 1).then_some(&run.caller.list.name));
         setup.extend(run.setup.iter().map(|call| named(json!(call))));
         for tool in run.planned() {
             let plan = tool.plan.as_ref();

@@ -2,7 +2,7 @@
 
 use super::shown_arguments;
 use crate::output::{self, clip, count};
-use crate::report::{Block, group_by};
+use crate::report::{Block, group_by, some_of};
 use crate::trial::select::SkipReason;
 use crate::trial::{ServerTrial, ToolTrial};
 use std::collections::BTreeMap;
@@ -114,13 +114,10 @@ fn shown(text: &str) -> String {
     clip(&line, TEXT_SHOWN)
 }
 
-fn names<'n>(mut names: impl Iterator<Item = &'n str>, verbose: bool) -> String {
-    let most = if verbose { usize::MAX } else { TOOLS_SHOWN };
-    let shown = Vec::from_iter(names.by_ref().take(most)).join("`, `");
-    match names.count() {
-        0 => format!("`{shown}`"),
-        more => format!("`{shown}` and {more} more"),
-    }
+fn names<'n>(names: impl Iterator<Item = &'n str>, verbose: bool) -> String {
+    let quoted: Vec<_> = names.map(|name| format!("`{name}`")).collect();
+    let most = (!verbose).then_some(TOOLS_SHOWN);
+    some_of(quoted.iter().map(String::as_str), most)
 }
 
 /// A line for each reason that the `skipped` tools have.

@@ -9,7 +9,7 @@ use super::select::SkipReason;
 use crate::input::json;
 use crate::lint::{self, Policy, group, mending};
 use crate::output::{self, count};
-use crate::report::{Block, Line, Occurrence, Report, group_by};
+use crate::report::{Block, Line, Occurrence, Report, group_by, with_server};
 use crate::settings::Settings;
 use crate::source::SourceArgs;
 use serde_json::{Value, json};
@@ -193,13 +193,6 @@ fn tool_json(name: &str, skipped: Option<&SkipReason>) -> Value {
     let mut entry = json!({"name": name, "calls": 0, "succeeded": 0, "skipped": skipped.is_some()});
     if let Some(reason) = skipped {
         entry["reason"] = reason.to_string().into();
-    }
-    entry
-}
-
-fn with_server(mut entry: Value, server: Option<&str>) -> Value {
-    if let Some(server) = server {
-        entry["server"] = server.into();
     }
     entry
 }
