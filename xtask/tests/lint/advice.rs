@@ -112,6 +112,22 @@ fn a_hosts_entry_suits_all_the_chosen_clients_or_their_conflict_is_named() {
 }
 
 #[test]
+fn a_hosts_server_without_tools_is_not_said_to_be_usable() {
+    let sandbox = Sandbox::new();
+    Script::new()
+        .serves(json!({"tools": []}))
+        .save(&sandbox, "script");
+    lint_host(
+        &sandbox,
+        json!({"command": *PROGRAM, "args": ["script"]}),
+        "sdk",
+    )
+    .exits(0)
+    .says("warning: a lists no tools")
+    .says("a       0      no tools\n");
+}
+
+#[test]
 fn a_header_is_repeated_only_if_it_just_names_a_variable() {
     let sandbox = Sandbox::new();
     let remote = http::Server::start(|request| request.serve(without_items()));
