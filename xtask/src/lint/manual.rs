@@ -2,6 +2,7 @@
 
 use crate::report::{Block, Line, Report, Tone, group_by};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use tooldef_core::rules::{Client, Evidence, Harm, Mend, RULES, Rule, StartUp, ToolPart};
 
 /// The column at which the page wraps its prose.
@@ -105,7 +106,7 @@ pub(crate) fn json(rule: &Rule) -> Value {
     })
 }
 
-/// The manual's page of all rules. The format for comments does not write it, as that makes no links and cuts a long page.
+/// The manual's page of all rules. `report`'s Markdown is for comments: it makes no links, and cuts a long page.
 pub(crate) fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
     for rule in RULES.iter() {
@@ -170,13 +171,8 @@ fn alike(rule: &Rule) -> Vec<Vec<Harm>> {
         .harms()
         .filter(|harm| harm.evidence != Evidence::Inferred || !is_outdone(harm));
     group_by(shown, |harm| {
-        (
-            place_name(harm.place),
-            harm.effect.phrase(),
-            harm.evidence.name(),
-            harm.is_stale(),
-            harm.limit,
-        )
+        let evidence = (harm.evidence.name(), harm.is_stale());
+        (place_name(harm.place), effect(harm), evidence)
     })
 }
 
@@ -195,10 +191,8 @@ fn as_of(harms: &[Harm]) -> String {
 }
 
 fn clients(harms: &[Harm]) -> String {
-    let hurt = Client::KNOWN
-        .iter()
-        .filter(|client| harms.iter().any(|harm| harm.client == **client));
-    let names: Vec<_> = hurt.map(|client| client.name()).collect();
+    let hurt = BTreeSet::from_iter(harms.iter().map(|harm| harm.client));
+    let names: Vec<_> = hurt.into_iter().map(Client::name).collect();
     if names.len() == Client::KNOWN.len() {
         "every client".to_owned()
     } else {

@@ -115,9 +115,9 @@ pub(crate) fn is_about_results(entry: &Unused) -> bool {
 
 /// The rule that a user names.
 pub(crate) fn rule_named(name: &str) -> Result<&'static Rule, Error> {
-    let known: Vec<_> = RULES.iter().map(|rule| rule.name).collect();
+    let known = || Vec::from_iter(RULES.iter().map(|rule| rule.name));
     let rule = RULES.iter().copied().find(|rule| rule.name == name);
-    rule.ok_or_else(|| Error::unknown("rule", name, &known))
+    rule.ok_or_else(|| Error::unknown("rule", name, &known()))
 }
 
 pub(crate) fn unknown_client(name: &str) -> Error {

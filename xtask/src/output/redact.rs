@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What a message has where it has cut a value short.
 const CUTS: [&str; 2] = ["...", "…"];
@@ -15,7 +15,10 @@ const CUTS: [&str; 2] = ["...", "…"];
 const TELLING_PART: usize = 3;
 
 /// The credentials that servers have sent back in this run.
-static CREDENTIALS: Mutex<Redactions> = Mutex::new(Redactions(BTreeMap::new()));
+fn credentials() -> MutexGuard<'static, Redactions> {
+    static CREDENTIALS: Mutex<Redactions> = Mutex::new(Redactions(BTreeMap::new()));
+    CREDENTIALS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// The values to hide.
 #[derive(Clone, Debug, Default)]
@@ -47,7 +50,8 @@ impl Redactions {
         let mut found = Vec::new();
         for Redaction { name, spellings } in self.0.values() {
             for spelling in spellings {
-                found.extend(places(text, spelling).map(|place| (place, name)));
+                let whole = text.match_indices(spelling);
+                found.extend(whole.map(|(at, _)| (at..at + spelling.len(), name)));
                 if has_cut {
                     let parts =
                         starts_before_cuts(text, spelling).chain(ends_after_cuts(text, spelling));
@@ -81,8 +85,7 @@ impl Redactions {
         let mut names = Vec::new();
         for (value, redaction) in &self.0 {
             if redaction.spellings.iter().any(is_held) {
-                let mut credentials = CREDENTIALS.lock().unwrap_or_else(PoisonError::into_inner);
-                credentials.0.insert(value.clone(), redaction.clone());
+                credentials().0.insert(value.clone(), redaction.clone());
                 names.push(redaction.name.as_str());
             }
         }
@@ -123,11 +126,6 @@ fn spellings(value: &str) -> BTreeSet<String> {
 fn escaped(text: &str) -> String {
     let quoted = Value::from(text).to_string();
     quoted[1..quoted.len() - 1].to_owned()
-}
-
-fn places(text: &str, part: &str) -> impl Iterator<Item = Range<usize>> {
-    text.match_indices(part)
-        .map(|(at, part)| at..at + part.len())
 }
 
 /// The places in `text` where `value` starts, and is cut short.
@@ -171,8 +169,7 @@ fn mark(name: &str) -> String {
 
 /// `text` without the credentials that servers have sent back.
 pub(crate) fn redact(text: &str) -> Cow<'_, str> {
-    let credentials = CREDENTIALS.lock().unwrap_or_else(PoisonError::into_inner);
-    credentials.apply(text)
+    credentials().apply(text)
 }
 
 /// [`redact`] for each key, string and number in `json`.
@@ -183,7 +180,7 @@ pub(crate) fn redact_value(json: &mut Value) {
 }
 
 pub(super) fn has_credentials() -> bool {
-    CREDENTIALS.lock().is_ok_and(|known| !known.0.is_empty())
+    !credentials().0.is_empty()
 }
 
 fn redact_members(json: &mut Value) {

@@ -59,9 +59,9 @@ impl Format {
 }
 
 /// `entry`, an object of a JSON report, with the name of its `server` if it is to have one.
-pub(crate) fn with_server(mut entry: Value, server: Option<&String>) -> Value {
+pub(crate) fn with_server(mut entry: Value, server: Option<&str>) -> Value {
     if let (Some(fields), Some(server)) = (entry.as_object_mut(), server) {
-        fields.shift_insert(0, "server".to_owned(), server.as_str().into());
+        fields.shift_insert(0, "server".to_owned(), server.into());
     }
     entry
 }

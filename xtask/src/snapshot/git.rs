@@ -89,14 +89,11 @@ impl Store for Revision {
         let Some(object) = self.objects.get(&folder.join(name)).cloned() else {
             return Ok(None);
         };
-        let size = self
-            .request(&object)
-            .map_err(|error| Error::new(format!("cannot read it from Git: {error}")))?;
+        let failed = |error| Error::new(format!("cannot read it from Git: {error}"));
+        let size = self.request(&object).map_err(failed)?;
         let text = text::read(self.replies.by_ref().take(size), limits::LIST_BYTES)?;
         // A line feed follows the content.
-        self.replies
-            .read_until(b'\n', &mut Vec::new())
-            .map_err(|error| Error::new(format!("cannot read it from Git: {error}")))?;
+        self.replies.skip_until(b'\n').map_err(failed)?;
         Ok(Some(text))
     }
 

@@ -124,7 +124,7 @@ impl CheckReport<'_> {
                 .subjects
                 .source
                 .is_from_settings()
-                .then_some(&list.name);
+                .then_some(list.name.as_str());
             let named = |change| with_server(json!(change), server);
             changes.extend(comparison.changes().iter().map(named));
             if comparison.is_missing {
