@@ -49,6 +49,6 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
         Unread::refuse(unread)?;
         report.record(baseline)?;
     }
-    let json = (args.format == Format::Json).then(|| report.to_json());
+    let json = report.to_json();
     remarks.show(|blocks| report.write(blocks), json, args.format, has_passed)
 }

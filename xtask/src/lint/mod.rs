@@ -5,6 +5,7 @@ mod baseline;
 mod eras;
 pub(crate) mod group;
 mod host;
+mod json;
 pub(crate) mod manual;
 pub(crate) mod mending;
 mod policy;

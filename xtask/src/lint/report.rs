@@ -2,9 +2,8 @@
 
 use super::{LintReport, Linted, group, mending};
 use crate::output::count;
-use crate::report::{Block, Line, Occurrence, Report, Tone, with_server};
+use crate::report::{Block, Line, Occurrence, Report, Tone};
 use crate::size::ListSize;
-use serde_json::{Value, json};
 use tooldef_core::rules::{Effect, Evidence, Finding};
 
 const IF_EMPTY: &str = "Check that this is the right server. Some list their tools only with a key, a setting or `--capability`.";
@@ -100,30 +99,6 @@ impl LintReport<'_> {
             rows.push(vec![usable.client.name().into(), share]);
         }
         summary.table(Vec::new(), rows)
-    }
-
-    /// The report for programs. With several lists, each entry names its server.
-    pub(crate) fn to_json(&self) -> Value {
-        let (mut findings, mut usable) = (Vec::new(), Vec::new());
-        for linted in &self.lists {
-            let (name, total) = (&linted.list.name, linted.list.tools.len());
-            let named = |entry| with_server(entry, self.coverage.has_several.then_some(name));
-            findings.extend(linted.findings.iter().map(Finding::to_json).map(named));
-            for one in &linted.usable {
-                let entry =
-                    json!({"client": one.client.name(), "tools": one.tools, "total": total});
-                usable.push(named(entry));
-            }
-        }
-        let mut json = Value::from_iter([("findings", findings), ("usable", usable)]);
-        if self.host.is_some() {
-            json["culprits"] = json!(self.culprits);
-        }
-        if self.policy.verbose && !self.lists.is_empty() {
-            let size = |linted: &Linted<'_>| ListSize::of(linted.list).to_json();
-            json["sizes"] = self.lists.iter().map(size).collect();
-        }
-        json
     }
 }
 

@@ -114,7 +114,7 @@ impl CheckReport<'_> {
 
     pub(super) fn json(&self) -> Value {
         let lint = match &self.lint {
-            Some(lint) => lint.to_json(),
+            Some(lint) => json!(lint.to_json()),
             None => json!({"findings": [], "usable": []}),
         };
         let (mut changes, mut missing) = (Vec::new(), Vec::new());
