@@ -19,8 +19,7 @@ impl Mapping {
     pub(super) fn new(mut schema: Value) -> Self {
         let mut is_encoded = false;
         walk::rewrite(&mut schema, &mut |schema| {
-            marks::forget(schema);
-            edit::take(schema, "description");
+            edit::take_all(schema, &[marks::ORIGINAL, "description"]);
             is_encoded |= marks::is_encoded(schema);
         });
         Self {

@@ -22,7 +22,7 @@ pub(super) const RENAMED: &str = "tooldef:wire:renamed";
 /// On an object: the property that holds its other members.
 pub(super) const OTHERS: &str = "tooldef:wire:others";
 /// The schema that stood here before its form on the wire changed. It is what a JSON text around it must fit.
-const ORIGINAL: &str = "tooldef:wire:original";
+pub(super) const ORIGINAL: &str = "tooldef:wire:original";
 
 pub(super) fn is_mark(keyword: &str) -> bool {
     keyword.starts_with(PREFIX)
@@ -69,9 +69,4 @@ pub(super) fn original(schema: &Value) -> Value {
 /// Records `original` as what `schema` stands for.
 pub(super) fn remember(schema: &mut Value, original: Value) {
     set(schema, ORIGINAL, original);
-}
-
-/// Drops what only the remedies need.
-pub(super) fn forget(schema: &mut Value) {
-    take(schema, ORIGINAL);
 }

@@ -3,6 +3,7 @@
 //! A branch is known at a glance: by its types and listed values, and for an object by its names and by the same
 //! glance at each member. A union whose branches differ in nothing of that has no way back, and is sent as JSON text.
 
+use crate::schema::document::elements;
 use crate::schema::read;
 use serde_json::{Value, json};
 use std::collections::{HashMap, HashSet};
@@ -89,12 +90,8 @@ pub(super) fn are_distinct<'a>(
         }
         for option in own {
             let (sign, label) = sign_of(option);
-            earlier
-                .entry(sign)
-                .or_default()
-                .entry(label)
-                .or_default()
-                .push(option);
+            let by_label = earlier.entry(sign).or_default();
+            by_label.entry(label).or_default().push(option);
         }
     }
     true
@@ -160,17 +157,9 @@ fn demands_apart<'a>(one: &'a Value, other: &'a Value, follow: Follow<'a, '_>) -
 
 /// Values that both schemas admit at a glance: the listed ones, or else one of each type.
 fn shared_samples(one: &Value, other: &Value) -> Vec<Value> {
-    let mut samples = match read::listed(one).or(read::listed(other)) {
-        Some(listed) => listed.to_vec(),
-        None => vec![
-            Value::Null,
-            false.into(),
-            0.into(),
-            "".into(),
-            json!([]),
-            json!({}),
-        ],
-    };
+    let of_each_type = json!([null, false, 0, "", [], {}]);
+    let listed = read::listed(one).or(read::listed(other));
+    let mut samples = listed.unwrap_or(elements(&of_each_type)).to_vec();
     samples.retain(|sample| admits_at_a_glance(one, sample) && admits_at_a_glance(other, sample));
     samples
 }

@@ -76,11 +76,8 @@ fn check(document: &Document<'_>, found: &mut Findings<'_>) {
         let pattern = node.fault_in("pattern");
         if let Some(largest) = counts(&pieces(pattern.text)).map(|(_, most)| most).max() {
             let message = format!("the pattern counts to {largest}");
-            found.report(
-                &table::LONG_REPETITION,
-                pattern.with_count(largest),
-                message,
-            );
+            let fault = pattern.with_count(largest);
+            found.report(&table::LONG_REPETITION, fault, message);
         }
     }
     for index in document.on_cycles(&document.applied()) {

@@ -72,6 +72,7 @@ pub fn respelt(pattern: &str) -> Option<String> {
         }
     }
     // A pattern that JavaScript refuses, such as `[[:alpha:]]`, was written for another engine and means something else.
-    let is_ecma = || faults(pattern).iter().all(|it| it.kind != Kind::NotEcma);
-    (respelt.len() > pattern.len() && pattern.len() <= MAX_LENGTH && is_ecma()).then_some(respelt)
+    let is_ecma =
+        || pattern.len() <= MAX_LENGTH && faults(pattern).iter().all(|it| it.kind != Kind::NotEcma);
+    (respelt.len() > pattern.len() && is_ecma()).then_some(respelt)
 }

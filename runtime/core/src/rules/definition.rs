@@ -91,11 +91,8 @@ pub(super) fn check_outline(root: Subschema<'_>, found: &mut Findings<'_>) {
         if let Some(flag) = node.schema.as_bool() {
             let message = format!("the property's schema is `{flag}`");
             let fix = (!flag).then_some("remove the property, or write `{\"not\": {}}`");
-            found.report(
-                &table::BOOLEAN_PROPERTY,
-                node.fault().with_fix(fix),
-                message,
-            );
+            let fault = node.fault().with_fix(fix);
+            found.report(&table::BOOLEAN_PROPERTY, fault, message);
         }
     }
 }

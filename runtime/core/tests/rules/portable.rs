@@ -176,7 +176,9 @@ fn what_a_rewrite_would_change_in_meaning_is_left_alone() {
 #[test]
 fn the_faults_of_single_providers_are_mended_in_an_input() {
     let number = json!({"type": "number"});
+    let too_long_to_check = json!({"pattern": "[[:alpha:]]".repeat(10_000)});
     for (before, after) in [
+        (too_long_to_check.clone(), too_long_to_check),
         (
             json!({"type": "string", "pattern": r"^[([\]]\\0[^\0]$"}),
             json!({"type": "string", "pattern": r"^[(\[\]]\\0[^\x00]$"}),
