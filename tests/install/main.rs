@@ -189,7 +189,7 @@ fn crates_of(package: &str) -> Vec<String> {
 fn each_package_builds_only_what_it_uses() {
     let command_line = ["clap", "toml", "ureq", "reqwest", "rustls"];
     let serving = ["rmcp", "tokio", "schemars", "tooldef"];
-    let optional = ["axum", "hyper", "divan"];
+    let optional = ["axum", "hyper"];
     for (package, wanted, unwanted) in [
         (
             "tooldef",
