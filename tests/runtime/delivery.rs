@@ -127,9 +127,10 @@ fn a_handler_is_not_left_waiting_for_an_answer_that_cannot_come() {
 
     wire.send(&work(2, "list_roots"));
     let (messages, is_success) = wire.finish();
-    let last = messages.last().unwrap();
+    // The question and the reply are written by two tasks, in either order.
+    let is_failure = |reply: &Value| reply["id"] == 2 && reply["result"]["isError"] == true;
     assert!(
-        last["id"] == 2 && last["result"]["isError"] == true && is_success,
+        messages.iter().any(is_failure) && is_success,
         "{messages:?}"
     );
 }
