@@ -8,13 +8,29 @@ use serde_json::Value;
 use std::collections::HashSet;
 use tooldef_core::schema::pointer;
 
-/// How many changes of one answer are reported, and how many characters of a value.
+/// How many changed places of one answer are reported, and how many characters of a value.
 const MOST_CHANGES: usize = 20;
 const VALUE_SHOWN: usize = 100;
 
 /// The [answers](crate::trial::caller::CallOutcome::answer) to one call, or a part of each: the old server's before and
 /// after the new one's, and the new one's.
 type Answers<'a> = [&'a Value; 3];
+
+/// The changes in one answer, each with its pointer and its message.
+#[derive(Default)]
+struct Changes {
+    found: Vec<(String, String)>,
+    places: HashSet<String>,
+}
+
+impl Changes {
+    /// Keeps only the first change of a `place`, so that the elements of one list leave room for other changes.
+    fn add(&mut self, at: &str, place: &str, message: String) {
+        if self.places.insert(place.to_owned()) {
+            self.found.push((at.to_owned(), message));
+        }
+    }
+}
 
 /// Compares the answers of one tool.
 #[derive(Default)]
@@ -61,8 +77,9 @@ impl Comparison {
             // The old server has both failed and succeeded, so either is its behaviour.
             _ => return Vec::new(),
         }
-        let mut changes = Vec::new();
+        let mut changes = Changes::default();
         self.compare(answers, "", "", &mut changes);
+        let mut changes = changes.found;
         // The text mostly repeats the data.
         let is_in_data = |(at, _): &(String, String)| at.starts_with("/structuredContent");
         if changes.iter().any(is_in_data) {
@@ -72,15 +89,9 @@ impl Comparison {
     }
 
     /// `at` is the pointer, and `place` the same with `*` for each index.
-    fn compare(
-        &self,
-        answers: Answers<'_>,
-        at: &str,
-        place: &str,
-        changes: &mut Vec<(String, String)>,
-    ) {
+    fn compare(&self, answers: Answers<'_>, at: &str, place: &str, changes: &mut Changes) {
         let [before, after, new] = answers;
-        if changes.len() >= MOST_CHANGES || equal(new, before) || equal(new, after) {
+        if changes.found.len() >= MOST_CHANGES || equal(new, before) || equal(new, after) {
             return;
         }
         let is_change = match (before, after, new) {
@@ -96,10 +107,10 @@ impl Comparison {
                             self.compare([before, after, new], &at, &place, changes)
                         }
                         [Some(old), Some(_), None] => {
-                            changes.push((at, gave(&shown(old), "nothing")))
+                            changes.add(&at, &place, gave(&shown(old), "nothing"))
                         }
                         [None, None, Some(new)] if has_fixed_names => {
-                            changes.push((at, gave("nothing", &shown(new))))
+                            changes.add(&at, &place, gave("nothing", &shown(new)))
                         }
                         _ => {}
                     }
@@ -132,7 +143,7 @@ impl Comparison {
             }
         };
         if is_change {
-            changes.push((at.to_owned(), describe(before, new)));
+            changes.add(at, place, describe(before, new));
         }
     }
 }

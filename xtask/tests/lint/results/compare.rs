@@ -85,6 +85,43 @@ fn json_text_is_compared_as_data_and_prose_as_it_is() {
     }
 }
 
+/// The pointers of the changes between two servers that give `old` and `new`, as data and as its text.
+fn changed_places(schema: Value, old: Value, new: Value) -> Value {
+    let sandbox = Sandbox::new();
+    for (file, data) in [("old", old), ("new", new)] {
+        let text = json!({"type": "text", "text": data.to_string()});
+        let result = json!({"content": [text], "structuredContent": data});
+        let script = scripted(json!({"type": "object"}), schema.clone());
+        script.reply("tools/call", result).save(&sandbox, file);
+    }
+    let old = format!("--compare='{}' old", *PROGRAM);
+    let run = sandbox.run(["test", "--format=json", &old, "--", &PROGRAM, "new"]);
+    let found = places(&run.exits(1));
+    let found = found.as_array().unwrap().iter();
+    found.map(|place| place[2].clone()).collect()
+}
+
+#[test]
+fn names_that_differ_in_a_digit_are_places_of_their_own_and_ids_are_not() {
+    let schema = json!({"type": "object", "properties": {"200": {}, "404": {}}});
+    let data =
+        |n| json!({"ipv4": n, "ipv6": n, "200": n, "404": n, "by": {"u1001": n, "u1002": n}});
+    let expected = ["ipv4", "ipv6", "200", "404", "by/u1001"];
+    assert_eq!(
+        changed_places(schema, data(1), data(2)),
+        json!(expected.map(|name| format!("/structuredContent/{name}")))
+    );
+}
+
+#[test]
+fn a_change_in_each_element_of_a_long_list_hides_no_other() {
+    let data = |n| json!({"rows": vec![json!({"n": n}); 50], "total": n});
+    assert_eq!(
+        changed_places(Value::Null, data(1), data(2)),
+        json!(["/structuredContent/rows/0/n", "/structuredContent/total"])
+    );
+}
+
 #[test]
 #[ignore = "needs Node"]
 fn a_real_server_and_its_port_to_sdk_2_are_equal_but_for_a_planted_change() {

@@ -13,10 +13,12 @@ pub(crate) use words::texts;
 
 use crate::clients::harm::{Fault, Finding, Findings};
 use crate::clients::{Client, facts};
+use crate::schema::{read, walk};
 use crate::table::{self, Rule};
 use crate::text::clip;
-use breach::{Breach, STRUCTURED};
+use breach::{Breach, STRUCTURED, general_place};
 use serde_json::Value;
+use std::collections::HashSet;
 use structured::SchemaReadings;
 
 /// The bytes of one message that the TypeScript SDKs take on stdio.
@@ -71,17 +73,24 @@ pub struct ResultChecker {
     chosen: Vec<Client>,
     /// `None` for a tool without an output schema.
     readings: Option<SchemaReadings>,
+    /// The names of the properties in that schema, at any depth.
+    declared: HashSet<String>,
 }
 
 impl ResultChecker {
     /// Reads the output schema of `tool`. Only harm to `clients` is reported.
     pub fn new(tool: &Value, clients: &[Client]) -> Self {
         let schema = tool.get("outputSchema").filter(|schema| schema.is_object());
+        let mut declared = HashSet::new();
+        walk::visit(&tool["outputSchema"], |visited| {
+            declared.extend(read::properties(visited.schema).map(|(name, _)| name.to_owned()));
+        });
         Self {
             tool: tool.clone(),
             clients: clients.to_vec(),
             chosen: clients.to_vec(),
             readings: schema.map(SchemaReadings::new),
+            declared,
         }
     }
 
@@ -100,7 +109,8 @@ impl ResultChecker {
         let is_unchecked = breach.rule.is_about_the_output_schema()
             && self.chosen.iter().all(|it| facts(*it).checks_no_results);
         // The SDKs take audio at every revision.
-        let is_audio = breach.rule.name == table::BLOCK_REVISION.name && breach.cause == "audio";
+        let is_audio = breach.rule.name == table::BLOCK_REVISION.name
+            && breach.cause.as_deref() == Some("audio");
         is_unchecked || (is_audio && !self.chosen.contains(&Client::Spec))
     }
 
@@ -168,9 +178,10 @@ impl ResultChecker {
         let mut found = Findings::new(self.tool["name"].as_str(), 0, &self.clients);
         let fault = Fault::at(&breach.pointer).mild_if(breach.is_mild);
         found.report(breach.rule, fault, breach.message);
+        let place = || general_place(&breach.pointer, &self.declared);
         Some(ResultFinding {
             finding: found.finish().pop()?,
-            cause: breach.cause,
+            cause: breach.cause.unwrap_or_else(place),
         })
     }
 }

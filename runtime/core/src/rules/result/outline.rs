@@ -82,7 +82,7 @@ pub(super) fn check(result: &Value, revision: &str) -> Vec<Breach> {
             if block["type"] == kind && revision < since {
                 let message = format!("revision {revision} has no `{kind}` block");
                 let mut breach = Breach::new(&table::BLOCK_REVISION, pointer, message);
-                breach.cause = kind.to_owned();
+                breach.cause = Some(kind.to_owned());
                 breaches.push(breach);
             }
         }

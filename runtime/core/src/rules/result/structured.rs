@@ -138,8 +138,6 @@ fn faults(reading: Option<&Checker>, value: &Value) -> Vec<Fault> {
 fn breach(rule: &'static Rule, fault: &Fault, message: String) -> Breach {
     let mut breach = Breach::new(rule, format!("{STRUCTURED}{}", fault.path), message);
     // The keys of a map differ from call to call, but the keyword that they break does not.
-    if !fault.kind.is_empty() {
-        breach.cause = fault.kind.clone();
-    }
+    breach.cause = Some(fault.kind.clone()).filter(|kind| !kind.is_empty());
     breach
 }
