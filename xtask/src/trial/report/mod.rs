@@ -13,6 +13,7 @@ use crate::report::{Block, Line, Occurrence, Report, group_by, with_server};
 use crate::settings::Settings;
 use crate::source::SourceArgs;
 use serde_json::{Value, json};
+use tooldef_core::rules::table::SERVER_CRASH;
 
 /// The characters of a call's arguments that are shown, but for JSON. A string at its bound can have 100,000.
 const ARGUMENTS_SHOWN: usize = 2_000;
@@ -77,12 +78,16 @@ impl TrialReport<'_> {
         for alike in group_by(&server.findings, |seen| {
             (seen.finding.rule.name, seen.finding.severity().name())
         }) {
-            let findings: Vec<_> = alike.iter().map(|seen| &seen.finding).collect();
-            let mut block = lint::rule_block(&findings, verbose);
+            let mut findings: Vec<_> = alike.iter().map(|seen| seen.finding.clone()).collect();
+            for (finding, seen) in findings.iter_mut().zip(&alike) {
+                finding.message = split_message(seen).0.to_owned();
+            }
+            let mut block = lint::rule_block(&Vec::from_iter(&findings), verbose);
             let calls = alike.iter().filter(|seen| !seen.arguments.is_null());
             for seen in calls.take(if verbose { usize::MAX } else { COMMANDS_SHOWN }) {
                 let command = self.shown_command(server, seen);
                 block = block.field("repeat", Line::default().name(&command));
+                block = block.rows(split_message(seen).1.lines());
             }
             let occurrence = move |seen: &&Observation| self.occurrence(server, seen);
             report.push(block.occurrences(move || alike.iter().map(occurrence).collect()));
@@ -182,6 +187,15 @@ impl TrialReport<'_> {
             }
         }
         json!({"findings": findings, "tools": tools})
+    }
+}
+
+/// The message of a finding, and apart from it the lines that a crashed server has last written.
+fn split_message(seen: &Observation) -> (&str, &str) {
+    let message = seen.finding.message.as_str();
+    match message.split_once('\n') {
+        Some(parts) if seen.finding.is_of(&SERVER_CRASH) => parts,
+        _ => (message, ""),
     }
 }
 

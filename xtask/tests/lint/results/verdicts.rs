@@ -193,3 +193,19 @@ fn a_print_does_not_hide_the_exit_that_follows_it() {
     let mut runs = (0..10).map(|_| sandbox.run(["test", "--allow=stray-output", "--", &PROGRAM]));
     assert!(runs.any(|run| run.stdout.contains("error[server-crash]")));
 }
+
+#[test]
+fn the_last_words_of_a_crashed_server_are_shown_as_lines() {
+    let sandbox = Sandbox::new();
+    scripted(json!({"type": "object"}), Value::Null)
+        .on("tools/call", "log", "Traceback:")
+        .on("tools/call", "log", "KeyError")
+        .on("tools/call", "exit", 3)
+        .save(&sandbox, "script");
+    sandbox
+        .run(["test", "--", &PROGRAM])
+        .exits(1)
+        .says("it exited with code 3\n")
+        .says("| Traceback:\n    | KeyError\n")
+        .never_says(r"\n");
+}
