@@ -79,6 +79,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
             ));
         }
         answers.push(outcome.answer());
+        caller.doubt_list();
     }
     let sent = setup.with_new_ids(&arguments, &answers);
     let tool = &listed(&mut caller, &args.tool)?;

@@ -103,7 +103,7 @@ impl<'a> Caller<'a> {
 
     /// Has the list read again if it can change unnoticed. Over HTTP and without a session, the notice goes only to a
     /// client that listens for it.
-    pub(super) fn doubt_list(&mut self) {
+    pub(crate) fn doubt_list(&mut self) {
         let exchange = &self.list.exchange;
         let can_change = exchange
             .handshake

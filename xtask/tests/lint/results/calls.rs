@@ -3,6 +3,7 @@
 use super::{calls, found, run, server};
 use serde_json::json;
 use tooldef_test_support::Sandbox;
+use tooldef_test_support::mock::{DISCOVER, LIST, PROGRAM, Script};
 
 #[test]
 fn a_server_that_cannot_be_prepared_hides_no_other() {
@@ -155,4 +156,26 @@ fn call_prints_one_result_and_judges_it() {
         run(&sandbox, words, "bad_member").exits(2).says(cause);
         assert_eq!(calls(&sandbox).len(), 0);
     }
+}
+
+#[test]
+fn call_finds_a_tool_that_its_setup_has_added_without_a_notice() {
+    let sandbox = Sandbox::new();
+    let list = |name| json!({"tools": [{"name": name, "inputSchema": {"type": "object"}}]});
+    Script::new()
+        .reply(
+            DISCOVER,
+            json!({"capabilities": {"tools": {"listChanged": true}}}),
+        )
+        .reply(r#""id":2,"#, list("unlock"))
+        .reply(LIST, list("added"))
+        .reply(
+            "tools/call",
+            json!({"resultType": "complete", "content": []}),
+        )
+        .save(&sandbox, "script");
+    let words = "call added {} --setup unlock {} --protocol 2026-07-28 --";
+    sandbox
+        .run(words.split(' ').chain([PROGRAM.as_str()]))
+        .exits(0);
 }
