@@ -2,7 +2,9 @@
 
 use super::secrets::Secrets;
 use crate::input::json;
+use crate::limits;
 use serde_json::Value;
+use std::io;
 use std::time::Instant;
 use tooldef_core::schema::read::strings;
 
@@ -119,4 +121,13 @@ impl Failure {
             Self::Ended(reason) | Self::Broken(reason) => reason,
         }
     }
+}
+
+/// The error for a message past the limit.
+pub(super) fn too_large() -> io::Error {
+    let limit = limits::size(limits::MESSAGE_BYTES);
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("a message is larger than the size limit of {limit}"),
+    )
 }

@@ -2,9 +2,10 @@
 
 mod cargo;
 mod connection;
-mod framing;
+mod events;
 mod greeting;
 mod http;
+pub(crate) mod lines;
 mod link;
 mod live;
 mod message;
@@ -17,7 +18,7 @@ mod variables;
 
 pub(crate) use connection::Failure;
 #[cfg(any(test, fuzzing))]
-pub(crate) use framing::Events;
+pub(crate) use events::Events;
 pub(crate) use link::{Link, say};
 pub(crate) use live::Live;
 pub(crate) use remote::{Remote, split_headers};

@@ -1,16 +1,16 @@
 //! The stdio transport: a child process, with one message on each line.
 
-use super::connection::{Connection, Failure};
-use super::framing::Lines;
+use super::connection::{Connection, Failure, too_large};
+use super::lines::{Line, Lines};
 use super::lock;
 use super::secrets::Secrets;
 use crate::error::Error;
-use crate::input::json;
-use crate::output;
+use crate::input::{json, text};
 use crate::process::Guarded;
+use crate::{limits, output};
 use serde_json::Value;
 use std::collections::VecDeque;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::process::{self, Command};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
@@ -65,14 +65,13 @@ impl<'a> Stdio<'a> {
 
         let (sender, incoming) = mpsc::sync_channel(0);
         thread::spawn(move || {
-            let mut lines = Lines::new(BufReader::new(stdout));
-            while let Some(line) = lines.read().transpose() {
-                let is_last = line.is_err();
+            let mut lines = Lines::new(stdout, limits::MESSAGE_BYTES);
+            while let Some(line) = lines.next() {
+                let Line::Whole(line) = line else {
+                    return drop(sender.send(Err(too_large())));
+                };
                 // Reading goes on after the receiver has left, so that the server can finish its writes and exit.
-                let _ = sender.send(line);
-                if is_last {
-                    break;
-                }
+                let _ = sender.send(Ok(text::decode(line.trim_ascii_end())));
             }
         });
 

@@ -1,6 +1,6 @@
 //! What the fuzzer checks of the proxy's lines, and of the engine behind them.
 
-use super::lines::{Line, Lines};
+use crate::mcp::lines::{Line, Lines};
 use std::sync::Arc;
 use tooldef_core::patch::{Engine, Kit, Options};
 use tooldef_core::rules::Client;

@@ -2,7 +2,6 @@
 
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
-mod lines;
 mod relay;
 pub(crate) mod remote;
 mod supervise;

@@ -4,8 +4,8 @@
 //! no buffer. The thread that reads the server never writes to it, as both could then wait for each other. A third
 //! thread, the courier, does that for it, and keeps the time.
 
-use super::lines::{Blocking, Line, Lines};
 use crate::limits;
+use crate::mcp::lines::{Blocking, Line, Lines};
 use crate::mcp::{lock, say};
 use std::borrow::Cow;
 use std::io::{self, Read, Write};

@@ -8,8 +8,8 @@ mod stream;
 
 pub(super) use agent::Route;
 
-use super::connection::{Connection, Failure};
-use super::framing::{self, Events};
+use super::connection::{Connection, Failure, too_large};
+use super::events::Events;
 use super::message::Message;
 use super::remote::{self, Remote};
 use crate::input::{json, text};
@@ -122,7 +122,7 @@ impl Http {
                 let mut reader = body.into_reader().take(limits::MESSAGE_BYTES as u64 + 1);
                 match reader.read_to_end(&mut bytes) {
                     Ok(..=limits::MESSAGE_BYTES) => Ok(text::decode(&bytes)),
-                    Ok(_) => Err(Failure::broken(framing::too_large())),
+                    Ok(_) => Err(Failure::broken(too_large())),
                     Err(error) => Err(self.transport_failure(error.into())),
                 }
             }

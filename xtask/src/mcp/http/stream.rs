@@ -4,7 +4,7 @@ use super::request::Outgoing;
 use super::{Http, Incoming};
 use crate::limits;
 use crate::mcp::connection::{Cause, Failure};
-use crate::mcp::framing::Events;
+use crate::mcp::events::Events;
 use std::io::{BufReader, ErrorKind};
 use std::time::{Duration, Instant};
 use ureq::BodyReader;

@@ -209,3 +209,15 @@ fn the_last_words_of_a_crashed_server_are_shown_as_lines() {
         .says("| Traceback:\n    | KeyError\n")
         .never_says(r"\n");
 }
+
+#[test]
+fn a_print_that_ends_in_a_carriage_return_spoils_the_reply_as_it_does_for_clients() {
+    let sandbox = Sandbox::new();
+    let reply = r#"{"jsonrpc":"2.0","id":$ID,"result":{"content":[]}}"#;
+    scripted(json!({"type": "object"}), Value::Null)
+        .on("tools/call", "say", format!("50%\r{reply}"))
+        .on("tools/call", "exit", 0)
+        .save(&sandbox, "script");
+    let run = sandbox.run(["call", "t", "--format=json", "--", &PROGRAM]);
+    assert_eq!(run.exits(1).json()["result"], Value::Null);
+}

@@ -1,35 +1,69 @@
-//! Cuts a stream into lines or server-sent events, each within the limit on a message.
+//! Cuts a stream into server-sent events, each within the limit on a message.
 
+use super::connection::too_large;
 use crate::input::text;
 use crate::limits;
 use std::io::{self, BufRead};
 use std::time::Duration;
 
-/// The error for a message past the limit.
-pub(crate) fn too_large() -> io::Error {
-    let limit = limits::size(limits::MESSAGE_BYTES);
-    io::Error::new(
-        io::ErrorKind::FileTooLarge,
-        format!("a message is larger than the size limit of {limit}"),
-    )
-}
-
-/// Lines that end in CR, LF or both.
-pub(crate) struct Lines<R> {
+/// An event stream, as the HTML standard defines it.
+pub(crate) struct Events<R> {
     reader: R,
     after_cr: bool,
+    /// The id of the last whole event, from which a stream that ends early is resumed.
+    pub(crate) last_id: Option<String>,
+    /// How long the server wants a client to wait before it resumes.
+    pub(crate) retry: Option<Duration>,
 }
 
-impl<R: BufRead> Lines<R> {
+impl<R: BufRead> Events<R> {
     pub(crate) fn new(reader: R) -> Self {
         Self {
             reader,
             after_cr: false,
+            last_id: None,
+            retry: None,
         }
     }
 
-    /// The next line, without its end.
+    /// Goes on with the stream's next response.
+    pub(crate) fn resume(&mut self, reader: R) {
+        (self.reader, self.after_cr) = (reader, false);
+    }
+
+    /// The data of the next `message` event that has any. An event that the stream's end cuts off is discarded.
     pub(crate) fn read(&mut self) -> io::Result<Option<String>> {
+        let (mut data, mut is_message, mut id) = (String::new(), true, None);
+        while let Some(line) = self.read_line()? {
+            if line.is_empty() {
+                if let Some(id) = id.take() {
+                    self.last_id = Some(id).filter(|id: &String| !id.is_empty());
+                }
+                if is_message && !data.trim_ascii().is_empty() {
+                    return Ok(Some(data));
+                }
+                (data, is_message) = (String::new(), true);
+            }
+            let (field, value) = line.split_once(':').unwrap_or((&line, ""));
+            let value = value.strip_prefix(' ').unwrap_or(value);
+            match field {
+                "data" if data.len() + value.len() > limits::MESSAGE_BYTES => {
+                    return Err(too_large());
+                }
+                "data" => data.extend([value, "\n"]),
+                "event" => is_message = matches!(value, "" | "message"),
+                "id" => id = Some(value.to_owned()),
+                "retry" => {
+                    self.retry = value.parse().ok().map(Duration::from_millis).or(self.retry)
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next line, without its end, which is CR, LF or both.
+    fn read_line(&mut self) -> io::Result<Option<String>> {
         let mut line = Vec::new();
         loop {
             let buffer = match self.reader.fill_buf() {
@@ -56,61 +90,6 @@ impl<R: BufRead> Lines<R> {
             }
         }
         Ok(Some(text::decode(&line)))
-    }
-}
-
-/// An event stream, as the HTML standard defines it.
-pub(crate) struct Events<R> {
-    lines: Lines<R>,
-    /// The id of the last whole event, from which a stream that ends early is resumed.
-    pub(crate) last_id: Option<String>,
-    /// How long the server wants a client to wait before it resumes.
-    pub(crate) retry: Option<Duration>,
-}
-
-impl<R: BufRead> Events<R> {
-    pub(crate) fn new(reader: R) -> Self {
-        Self {
-            lines: Lines::new(reader),
-            last_id: None,
-            retry: None,
-        }
-    }
-
-    /// Goes on with the stream's next response.
-    pub(crate) fn resume(&mut self, reader: R) {
-        self.lines = Lines::new(reader);
-    }
-
-    /// The data of the next `message` event that has any. An event that the stream's end cuts off is discarded.
-    pub(crate) fn read(&mut self) -> io::Result<Option<String>> {
-        let (mut data, mut is_message, mut id) = (String::new(), true, None);
-        while let Some(line) = self.lines.read()? {
-            if line.is_empty() {
-                if let Some(id) = id.take() {
-                    self.last_id = Some(id).filter(|id: &String| !id.is_empty());
-                }
-                if is_message && !data.trim_ascii().is_empty() {
-                    return Ok(Some(data));
-                }
-                (data, is_message) = (String::new(), true);
-            }
-            let (field, value) = line.split_once(':').unwrap_or((&line, ""));
-            let value = value.strip_prefix(' ').unwrap_or(value);
-            match field {
-                "data" if data.len() + value.len() > limits::MESSAGE_BYTES => {
-                    return Err(too_large());
-                }
-                "data" => data.extend([value, "\n"]),
-                "event" => is_message = matches!(value, "" | "message"),
-                "id" => id = Some(value.to_owned()),
-                "retry" => {
-                    self.retry = value.parse().ok().map(Duration::from_millis).or(self.retry)
-                }
-                _ => {}
-            }
-        }
-        Ok(None)
     }
 }
 

@@ -1,4 +1,6 @@
 //! Reads a peer's bytes as lines, and holds no more than the limit of a message.
+//!
+//! As in the SDKs, only a line feed ends a line. So what a server prints before a bare CR spoils the message after it.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::time::Duration;
@@ -12,7 +14,7 @@ const KEPT_BYTES: usize = 4 << 20;
 /// How much of each end of an oversized line is kept, to find its id.
 const END_BYTES: usize = 8 * 1024;
 
-pub(super) struct Lines<R> {
+pub(crate) struct Lines<R> {
     reader: BufReader<Blocking<R>>,
     limit: usize,
     line: Vec<u8>,
@@ -21,7 +23,7 @@ pub(super) struct Lines<R> {
 }
 
 /// What comes next from a peer.
-pub(super) enum Line<'a> {
+pub(crate) enum Line<'a> {
     /// With its line end, which only the last line can lack.
     Whole(&'a [u8]),
     /// It is over the limit, and has to be [drained](Lines::drain).
@@ -29,7 +31,7 @@ pub(super) enum Line<'a> {
 }
 
 impl<R: Read> Lines<R> {
-    pub(super) fn new(reader: R, limit: usize) -> Self {
+    pub(crate) fn new(reader: R, limit: usize) -> Self {
         Self {
             reader: BufReader::with_capacity(CHUNK_BYTES, Blocking(reader)),
             limit,
@@ -39,7 +41,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// `None` once the stream has ended or failed.
-    pub(super) fn next(&mut self) -> Option<Line<'_>> {
+    pub(crate) fn next(&mut self) -> Option<Line<'_>> {
         self.line.clear();
         self.line.shrink_to(KEPT_BYTES);
         self.reader.consume(std::mem::take(&mut self.lent));
@@ -57,7 +59,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// Writes the whole of an oversized line to `out`, piece by piece. Returns its first and its last bytes.
-    pub(super) fn drain(
+    pub(crate) fn drain(
         &mut self,
         mut out: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> io::Result<[String; 2]> {
@@ -85,7 +87,7 @@ impl<R: Read> Lines<R> {
 }
 
 /// A stream that waits. A parent may hand down streams that it has made non-blocking.
-pub(super) struct Blocking<S>(pub(super) S);
+pub(crate) struct Blocking<S>(pub(crate) S);
 
 fn retry<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     loop {
