@@ -28,30 +28,26 @@ pub(super) trait Connection {
     fn close(&mut self, has_failed: bool) -> Option<String>;
 }
 
-/// Why a request has no result. The texts are ready to print, and hold no secret.
-pub(crate) enum Failure {
-    /// The server said no, with a JSON-RPC error or an HTTP status.
-    Refused(Refusal),
-    TimedOut,
-    /// The server's process has exited, or closed its output.
-    Ended(String),
-    /// The reply is unreadable or too large, or the connection failed.
-    Broken(String),
-}
-
-#[derive(Default)]
-pub(crate) struct Refusal {
+/// Why a request has no result.
+pub(crate) struct Failure {
+    pub(crate) cause: Cause,
+    /// It is ready to print, and holds no secret.
     pub(crate) reason: String,
-    /// The whole JSON-RPC error, as it came.
+    /// The whole JSON-RPC error as it came, or null.
     pub(crate) error: Box<Value>,
     /// That error as the server spelt it, if a client can read it.
     pub(super) text: Option<String>,
-    pub(super) cause: Cause,
 }
 
-/// The refusals that call for a step of their own.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Cause {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Cause {
+    TimedOut,
+    /// The server's process has exited, or closed its output.
+    Ended,
+    /// The reply is unreadable or too large, or the connection failed.
+    Broken,
+    /// The server said no, with a JSON-RPC error or an HTTP status. The refusals below call for a step of their own.
+    Refused,
     /// The server no longer knows the HTTP session.
     SessionExpired,
     /// The request's headers do not repeat its body as they should, so it was not run.
@@ -60,22 +56,29 @@ pub(super) enum Cause {
     NeedsLogin,
     /// The credentials that were given do not allow it.
     Denied,
-    #[default]
-    Other,
 }
 
-impl Refusal {
-    /// A refusal without a JSON-RPC error.
-    pub(super) fn because(reason: String) -> Self {
+impl Failure {
+    pub(super) fn new(cause: Cause, reason: impl ToString) -> Self {
         Self {
-            reason,
-            ..Self::default()
+            cause,
+            reason: reason.to_string(),
+            error: Box::default(),
+            text: None,
         }
     }
 
+    pub(super) fn broken(reason: impl ToString) -> Self {
+        Self::new(Cause::Broken, reason)
+    }
+
+    pub(super) fn timed_out() -> Self {
+        Self::new(Cause::TimedOut, "it timed out")
+    }
+
     /// The refusal that the `text` of a JSON-RPC `error` object stands for.
-    pub(super) fn new(text: &str, secrets: &Secrets) -> Self {
-        let mut refusal = Self::because(secrets.quote(text));
+    pub(super) fn refusal(text: &str, secrets: &Secrets) -> Self {
+        let mut refusal = Self::new(Cause::Refused, secrets.quote(text));
         *refusal.error = json::or_null(text);
         if let (Some(message), Some(code)) = (refusal.error["message"].as_str(), refusal.code()) {
             // A validator's report is mostly indentation, which would fill the quote.
@@ -87,6 +90,14 @@ impl Refusal {
         refusal
     }
 
+    pub(crate) fn is_refusal(&self) -> bool {
+        !matches!(self.cause, Cause::TimedOut | Cause::Ended | Cause::Broken)
+    }
+
+    pub(crate) fn has_session_expired(&self) -> bool {
+        self.cause == Cause::SessionExpired
+    }
+
     /// The code of the JSON-RPC error.
     pub(super) fn code(&self) -> Option<i64> {
         self.error["code"].as_i64()
@@ -95,31 +106,6 @@ impl Refusal {
     /// The revisions that the server says it speaks.
     pub(super) fn supported(&self) -> Vec<&str> {
         strings(&self.error["data"]["supported"]).collect()
-    }
-}
-
-impl Failure {
-    pub(super) fn broken(reason: impl ToString) -> Self {
-        Self::Broken(reason.to_string())
-    }
-
-    pub(crate) fn has_session_expired(&self) -> bool {
-        self.cause() == Cause::SessionExpired
-    }
-
-    pub(super) fn cause(&self) -> Cause {
-        match self {
-            Self::Refused(refusal) => refusal.cause,
-            _ => Cause::Other,
-        }
-    }
-
-    pub(super) fn reason(&self) -> &str {
-        match self {
-            Self::Refused(refusal) => &refusal.reason,
-            Self::TimedOut => "it timed out",
-            Self::Ended(reason) | Self::Broken(reason) => reason,
-        }
     }
 }
 

@@ -16,7 +16,7 @@ mod session;
 mod stdio;
 mod variables;
 
-pub(crate) use connection::Failure;
+pub(crate) use connection::Cause;
 #[cfg(any(test, fuzzing))]
 pub(crate) use events::Events;
 pub(crate) use link::{Link, say};

@@ -28,7 +28,7 @@ impl Pages {
             total_bytes += bytes;
             if total_bytes > limits::LIST_BYTES {
                 let limit = limits::size(limits::LIST_BYTES);
-                return Err(Failure::Broken(format!(
+                return Err(Failure::broken(format!(
                     "the list is larger than the size limit of {limit}"
                 )));
             }
@@ -38,7 +38,7 @@ impl Pages {
             let names = tools.iter().map(|tool| tool["name"].to_string());
             let turn = pager.turn(names, &result["nextCursor"]);
             let turn =
-                turn.map_err(|endless| Failure::Broken(secrets.quote(&endless.to_string())))?;
+                turn.map_err(|endless| Failure::broken(secrets.quote(&endless.to_string())))?;
             pages.has_started_again = turn == Turn::StartedAgain;
             if !pages.has_started_again {
                 pages.tools.extend(tools);

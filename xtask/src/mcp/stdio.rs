@@ -1,6 +1,6 @@
 //! The stdio transport: a child process, with one message on each line.
 
-use super::connection::{Connection, Failure, too_large};
+use super::connection::{Cause, Connection, Failure, too_large};
 use super::lines::{Line, Lines};
 use super::lock;
 use super::secrets::Secrets;
@@ -107,7 +107,7 @@ impl<'a> Stdio<'a> {
             }
             Ok(message) if is_message(&message) => return Ok(Some(message)),
             Err(error) if looks_like_a_reply() => {
-                return Err(Failure::Broken(format!("in its reply, {error}")));
+                return Err(Failure::broken(format!("in its reply, {error}")));
             }
             _ if self.stray.is_some() || line.trim_ascii().is_empty() => {}
             _ => self.stray = Some(self.secrets.quote(line)),
@@ -116,13 +116,14 @@ impl<'a> Stdio<'a> {
     }
 
     fn ending(&mut self) -> Failure {
-        Failure::Ended(match self.server.tree.wait_for(LAST_WORDS) {
+        let reason = match self.server.tree.wait_for(LAST_WORDS) {
             Some(status) => match status.code() {
                 Some(code) => format!("it exited with code {code}"),
                 None => format!("it exited ({status})"),
             },
             None => "it closed its stdout".to_owned(),
-        })
+        };
+        Failure::new(Cause::Ended, reason)
     }
 }
 
@@ -156,7 +157,7 @@ impl Connection for Stdio<'_> {
         Err(if has_exited {
             self.ending()
         } else {
-            Failure::TimedOut
+            Failure::timed_out()
         })
     }
 

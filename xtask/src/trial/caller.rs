@@ -2,7 +2,7 @@
 
 use super::{learn, wording};
 use crate::error::Error;
-use crate::mcp::{Failure, Live, Session};
+use crate::mcp::{Cause, Live, Session};
 use crate::source::ToolList;
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -148,9 +148,9 @@ impl<'a> Caller<'a> {
         let mut said = String::new();
         // The rule that is broken if there is no reply.
         let mut lost = None;
-        let answer = session.call(tool, arguments, timeout);
-        let has_expired = answer.as_ref().is_err_and(Failure::has_session_expired);
-        match answer {
+        // With an expired session went what the set-up has made.
+        let mut has_expired = false;
+        match session.call(tool, arguments, timeout) {
             Ok(reply) => {
                 let kind = reply.result["resultType"].as_str().unwrap_or(COMPLETE);
                 if kind == COMPLETE {
@@ -168,23 +168,24 @@ impl<'a> Caller<'a> {
                 }
                 outcome.result = Some(reply.result);
             }
-            Err(Failure::Refused(refusal)) => {
+            Err(refusal) if refusal.is_refusal() => {
+                has_expired = refusal.has_session_expired();
                 findings.extend(checker.check_refusal(&refusal.reason));
                 let text = |part| refusal.error[part].as_str().unwrap_or_default();
                 said = ["message", "data"].map(text).join("\n");
                 (outcome.error, outcome.is_refused) = (Some(refusal.reason), true);
             }
-            Err(Failure::TimedOut) => {
-                outcome.error = Some(format!("no reply came within {timeout:?}"));
-                lost = Some(&table::NO_REPLY);
-            }
-            Err(Failure::Broken(cause)) => {
-                outcome.error = Some(format!("no reply can be read: {cause}"));
-                lost = Some(&table::NO_REPLY);
-            }
-            Err(Failure::Ended(cause)) => {
-                outcome.error = Some(format!("the server ended: {cause}"));
-                lost = Some(&table::SERVER_CRASH);
+            Err(failure) => {
+                let reason = failure.reason;
+                let (rule, error) = match failure.cause {
+                    Cause::TimedOut => (
+                        &table::NO_REPLY,
+                        format!("no reply came within {timeout:?}"),
+                    ),
+                    Cause::Ended => (&table::SERVER_CRASH, format!("the server ended: {reason}")),
+                    _ => (&table::NO_REPLY, format!("no reply can be read: {reason}")),
+                };
+                (lost, outcome.error) = (Some(rule), Some(error));
             }
         }
         if let Some(text) = session.take_stray_output() {
@@ -206,8 +207,7 @@ impl<'a> Caller<'a> {
         if let Some((rule, message)) = lost.zip(outcome.error.clone()) {
             findings.extend(checker.finding_at(rule, "", message));
         }
-        // A server that hangs in one call would otherwise get the next tool blamed. With an expired session went what
-        // the set-up has made.
+        // A server that hangs in one call would otherwise get the next tool blamed.
         if lost.is_some() || has_expired {
             self.close();
         }

@@ -3,7 +3,7 @@
 use super::Http;
 use super::request::Outgoing;
 use crate::input::text;
-use crate::mcp::connection::{Cause, Failure, Refusal};
+use crate::mcp::connection::{Cause, Failure};
 use crate::mcp::message::Message;
 use crate::mcp::secrets::Secrets;
 use crate::{limits, output};
@@ -22,13 +22,6 @@ const HEADER_MISMATCH: i64 = -32020;
 
 const PING: &str = r#"{"jsonrpc":"2.0","id":"tooldef-ping","method":"ping"}"#;
 
-/// A response that is not a success.
-struct Rejection {
-    /// The JSON-RPC error in the body, or else the body.
-    refusal: Refusal,
-    session_is: SessionIs,
-}
-
 /// What a rejection says of the session in which the request was made.
 #[derive(PartialEq)]
 enum SessionIs {
@@ -37,56 +30,51 @@ enum SessionIs {
     Unaffected,
 }
 
-impl Rejection {
-    /// `message` is `None` for a request for an event stream.
-    fn read(response: Response<Body>, message: Option<&Message>, secrets: &Secrets) -> Self {
-        let (status, mut bytes) = (response.status(), Vec::new());
-        let mut reader = response.into_body().into_reader().take(FAILURE_BYTES);
-        // The status says enough when the body cannot be read.
-        let _ = reader.read_to_end(&mut bytes);
-        let body = text::decode(&bytes);
-        let error = Envelope::read(&body).ok().and_then(|reply| {
-            let error = reply.error?.get();
-            (error.starts_with('{') && error.contains(r#""code""#))
-                .then(|| (error, reply.reply_id()))
-        });
-        let (error, error_id) = error.unzip();
-        let mut ids = message.iter().flat_map(|message| &message.ids);
-        let answers_the_request = ids.any(|id| error_id == Some(Some(Id::read(id.get()))));
-        let blames_the_session = body.to_lowercase().contains("session");
-        // A tool may answer with these statuses too, and a server that has no stream of its own may say 404 for that.
-        // So only an answer that is plainly about the session counts.
-        let session_is = match status {
-            StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST if message.is_none() => {
-                SessionIs::InDoubt
-            }
-            StatusCode::NOT_FOUND if !answers_the_request => SessionIs::Lost,
-            StatusCode::NOT_FOUND => SessionIs::InDoubt,
-            // Many servers say 400 of a session that they have lost, in an error for no request.
-            StatusCode::BAD_REQUEST if blames_the_session && error_id == Some(None) => {
-                SessionIs::Lost
-            }
-            StatusCode::BAD_REQUEST if blames_the_session => SessionIs::InDoubt,
-            _ => SessionIs::Unaffected,
-        };
-        let refusal = match error {
-            Some(error) => Refusal::new(error, secrets),
-            None => Refusal::because(secrets.quote(&body)),
-        };
-        Self {
-            refusal,
-            session_is,
-        }
-    }
+/// The JSON-RPC error in a `response` that is no success, or else its body. `message` is `None` for a request for an
+/// event stream.
+fn read_rejection(
+    response: Response<Body>,
+    message: Option<&Message>,
+    secrets: &Secrets,
+) -> (Failure, SessionIs) {
+    let (status, mut bytes) = (response.status(), Vec::new());
+    let mut reader = response.into_body().into_reader().take(FAILURE_BYTES);
+    // The status says enough when the body cannot be read.
+    let _ = reader.read_to_end(&mut bytes);
+    let body = text::decode(&bytes);
+    let error = Envelope::read(&body).ok().and_then(|reply| {
+        let error = reply.error?.get();
+        (error.starts_with('{') && error.contains(r#""code""#)).then(|| (error, reply.reply_id()))
+    });
+    let (error, error_id) = error.unzip();
+    let mut ids = message.iter().flat_map(|message| &message.ids);
+    let answers_the_request = ids.any(|id| error_id == Some(Some(Id::read(id.get()))));
+    let blames_the_session = body.to_lowercase().contains("session");
+    // A tool may answer with these statuses too, and a server that has no stream of its own may say 404 for that.
+    // So only an answer that is plainly about the session counts.
+    let session_is = match status {
+        StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST if message.is_none() => SessionIs::InDoubt,
+        StatusCode::NOT_FOUND if !answers_the_request => SessionIs::Lost,
+        StatusCode::NOT_FOUND => SessionIs::InDoubt,
+        // Many servers say 400 of a session that they have lost, in an error for no request.
+        StatusCode::BAD_REQUEST if blames_the_session && error_id == Some(None) => SessionIs::Lost,
+        StatusCode::BAD_REQUEST if blames_the_session => SessionIs::InDoubt,
+        _ => SessionIs::Unaffected,
+    };
+    let refusal = match error {
+        Some(error) => Failure::refusal(error, secrets),
+        None => Failure::new(Cause::Refused, secrets.quote(&body)),
+    };
+    (refusal, session_is)
 }
 
 impl Http {
     /// The failure for a request that has no response.
     pub(super) fn transport_failure(&self, error: ureq::Error) -> Failure {
         let cause = match error {
-            ureq::Error::Timeout(_) => return Failure::TimedOut,
+            ureq::Error::Timeout(_) => return Failure::timed_out(),
             ureq::Error::Io(error) => match error.kind() {
-                io::ErrorKind::TimedOut => return Failure::TimedOut,
+                io::ErrorKind::TimedOut => return Failure::timed_out(),
                 io::ErrorKind::ConnectionRefused if self.proxy.is_none() => {
                     "connection refused; is the server running, and on this port?".to_owned()
                 }
@@ -101,7 +89,7 @@ impl Http {
         if cause.contains("UnknownIssuer") {
             said += "; to trust a private authority, add it to the system's, or name its PEM file in SSL_CERT_FILE";
         }
-        Failure::Broken(said)
+        Failure::broken(said)
     }
 
     /// The failure for a `response` that is no success, to `message` or else to a request for an event stream.
@@ -111,8 +99,7 @@ impl Http {
         message: Option<&Message>,
     ) -> Failure {
         let (status, headers) = (response.status(), response.headers().clone());
-        let rejection = Rejection::read(response, message, &self.remote.secrets);
-        let mut refusal = rejection.refusal;
+        let (mut refusal, session_is) = read_rejection(response, message, &self.remote.secrets);
         refusal.reason = match refusal.reason.as_str() {
             "" => format!("HTTP {status}"),
             said => format!("HTTP {status}: {said}"),
@@ -122,9 +109,7 @@ impl Http {
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
                 self.explain_denial(status, &headers, &mut refusal)
             }
-            _ if self.has_lost_session(rejection.session_is) => {
-                refusal.cause = Cause::SessionExpired
-            }
+            _ if self.has_lost_session(session_is) => refusal.cause = Cause::SessionExpired,
             StatusCode::BAD_REQUEST if refusal.code() == Some(HEADER_MISMATCH) => {
                 refusal.cause = Cause::HeaderMismatch;
             }
@@ -137,9 +122,9 @@ impl Http {
                 );
             }
             _ if has_error || status.is_client_error() => {}
-            _ => return Failure::Broken(refusal.reason),
+            _ => refusal.cause = Cause::Broken,
         }
-        Failure::Refused(refusal)
+        refusal
     }
 
     /// Where a rejection leaves it open, a ping in the same session tells.
@@ -148,23 +133,25 @@ impl Http {
             _ if self.session.id.is_none() => false,
             SessionIs::Lost => true,
             SessionIs::Unaffected => false,
-            SessionIs::InDoubt => self.rejection_of_ping().is_some_and(|ping| {
-                let lacks_ping = ping.refusal.code() == Some(rpc::METHOD_NOT_FOUND);
-                !lacks_ping && ping.session_is != SessionIs::Unaffected
-            }),
+            SessionIs::InDoubt => self
+                .rejection_of_ping()
+                .is_some_and(|(refusal, session_is)| {
+                    let lacks_ping = refusal.code() == Some(rpc::METHOD_NOT_FOUND);
+                    !lacks_ping && session_is != SessionIs::Unaffected
+                }),
         }
     }
 
-    fn rejection_of_ping(&self) -> Option<Rejection> {
+    fn rejection_of_ping(&self) -> Option<(Failure, SessionIs)> {
         let ping = Message::read(PING.to_owned()).ok()?;
         let mut http = Self::new(&self.remote, self.session.clone());
         http.deadline = Some(Instant::now() + limits::CONNECT);
         let response = http.request(Outgoing::Post(&ping, None)).ok()?;
         let is_rejected = !response.status().is_success();
-        is_rejected.then(|| Rejection::read(response, Some(&ping), &self.remote.secrets))
+        is_rejected.then(|| read_rejection(response, Some(&ping), &self.remote.secrets))
     }
 
-    fn explain_denial(&self, status: StatusCode, headers: &HeaderMap, refusal: &mut Refusal) {
+    fn explain_denial(&self, status: StatusCode, headers: &HeaderMap, refusal: &mut Failure) {
         let (given, secrets) = (&self.remote.headers, &self.remote.secrets);
         for challenge in headers.get_all(WWW_AUTHENTICATE) {
             let challenge = secrets.quote(&text::decode(challenge.as_bytes()));

@@ -139,7 +139,7 @@ impl Http {
 
     /// The failure for a response whose `text` the JSON parser stopped at with `error`.
     pub(super) fn unreadable(&self, text: &str, error: impl std::fmt::Display) -> Failure {
-        Failure::Broken(match text.trim_start().chars().next() {
+        Failure::broken(match text.trim_start().chars().next() {
             None => "its response is empty".to_owned(),
             Some('{' | '[') => format!("in its reply, {error}"),
             Some(_) => format!(

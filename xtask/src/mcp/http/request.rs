@@ -56,7 +56,7 @@ impl Http {
                 return Ok(response);
             };
             if wait >= give_up.saturating_duration_since(Instant::now()) {
-                return Err(Failure::Broken(format!(
+                return Err(Failure::broken(format!(
                     "HTTP {}: it asks for a wait of {:.0} s, which passes the timeout",
                     response.status(),
                     wait.as_secs_f64()
@@ -84,7 +84,7 @@ impl Http {
             self.url = remote::resolve(&self.url, location)
                 .ok_or_else(|| Failure::broken("it redirects to what is not an HTTP URL"))?;
         }
-        Err(Failure::Broken(format!(
+        Err(Failure::broken(format!(
             "it redirects more than the limit of {} times",
             limits::REDIRECTS
         )))
@@ -100,7 +100,7 @@ impl Http {
         let request = match self.deadline {
             Some(deadline) => {
                 let left = deadline.checked_duration_since(Instant::now());
-                request.timeout_global(Some(left.ok_or(Failure::TimedOut)?))
+                request.timeout_global(Some(left.ok_or_else(Failure::timed_out)?))
             }
             None => request.timeout_connect(Some(limits::CONNECT)),
         };

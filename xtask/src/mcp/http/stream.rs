@@ -33,8 +33,8 @@ impl Http {
         }
         match self.status_failure(response, None) {
             failure if failure.has_session_expired() => Err(failure),
-            failure if may_pass(status) => Err(Failure::broken(failure.reason())),
-            failure if matches!(failure.cause(), Cause::NeedsLogin | Cause::Denied) => Err(failure),
+            failure if may_pass(status) => Err(Failure::broken(failure.reason)),
+            failure if matches!(failure.cause, Cause::NeedsLogin | Cause::Denied) => Err(failure),
             _ => Ok(false),
         }
     }
@@ -51,10 +51,10 @@ impl Http {
                     return Err(Failure::broken(error));
                 }
                 Err(error) => match self.transport_failure(error.into()) {
-                    Failure::Broken(cause) => {
-                        format!("its event stream broke before the reply: {cause}")
+                    failure if failure.cause == Cause::TimedOut => return Err(failure),
+                    Failure { reason, .. } => {
+                        format!("its event stream broke before the reply: {reason}")
                     }
-                    failure => return Err(failure),
                 },
             };
             if stream.last_id == id_before && start.elapsed() < ALIVE {
@@ -63,7 +63,7 @@ impl Http {
                 empty_resumptions = 0;
             }
             if empty_resumptions > EMPTY_RESUMPTIONS || !self.resume(stream)? {
-                return Err(Failure::Broken(ending));
+                return Err(Failure::broken(ending));
             }
         }
     }
@@ -92,7 +92,9 @@ impl Http {
                         Ok(false)
                     };
                 }
-                Err(Failure::TimedOut) if self.deadline.is_some() => return Err(Failure::TimedOut),
+                Err(failure) if failure.cause == Cause::TimedOut && self.deadline.is_some() => {
+                    return Err(failure);
+                }
                 // The network, or a gateway, may recover.
                 Ok(_) | Err(_) => first_failure.get_or_insert_with(Instant::now),
             };

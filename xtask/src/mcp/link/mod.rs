@@ -74,7 +74,7 @@ impl Link {
         let message = match text.and_then(Message::read) {
             Ok(message) => message,
             Err(failure) => {
-                let cause = format!("the line is no JSON-RPC message: {}", failure.reason());
+                let cause = format!("the line is no JSON-RPC message: {}", failure.reason);
                 return self.deliver(&own_error("null", rpc::PARSE_ERROR, &cause));
             }
         };
@@ -122,7 +122,7 @@ impl Link {
             }
         });
         if let Err(error) = thread {
-            let failure = Failure::Broken(format!("cannot start a thread: {error}"));
+            let failure = Failure::broken(format!("cannot start a thread: {error}"));
             self.fail(&request.message, &request.message.ids, &failure, false);
             // None waits behind the newest request.
             self.queue.remove(&request);
@@ -157,7 +157,7 @@ impl Link {
             "" => "a message".to_owned(),
             method => format!("`{method}`"),
         };
-        let cause = failure.reason().replace(".\n", "\n").replace('\n', ". ");
+        let cause = failure.reason.replace(".\n", "\n").replace('\n', ". ");
         format!("{what} to {} failed: {cause}", self.remote.name())
     }
 }

@@ -4,7 +4,7 @@ use super::{Link, lock, own_error, say};
 use crate::input::json::or_null;
 use crate::input::text::UNDECODABLE;
 use crate::limits;
-use crate::mcp::connection::{Cause, Failure, Refusal};
+use crate::mcp::connection::{Cause, Failure};
 use crate::mcp::http::{Http, agent};
 use crate::mcp::message::Message;
 use crate::mcp::pages::Pages;
@@ -104,7 +104,7 @@ impl Link {
         match http.post(message, tool().as_ref()) {
             // The client may know the tool from an earlier run, in which case its headers are unknown here.
             Err(failure)
-                if failure.cause() == Cause::HeaderMismatch
+                if failure.cause == Cause::HeaderMismatch
                     && message.is_call()
                     && message.revision().is_some()
                     && self.list_tools(&message.params.meta).is_ok() =>
@@ -190,10 +190,10 @@ impl Link {
             description += "; the call may have run, so it is not repeated";
         }
         say(&description);
-        let servers_own = match failure {
-            Failure::Refused(refusal) if !failure.has_session_expired() => refusal.text.as_ref(),
-            _ => None,
-        };
+        let servers_own = failure
+            .text
+            .as_ref()
+            .filter(|_| !failure.has_session_expired());
         for id in ids {
             self.deliver(&match servers_own {
                 Some(error) => format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{error}}}"#),
@@ -236,5 +236,5 @@ pub(super) fn next_text(http: &mut Http) -> Result<String, Failure> {
 }
 
 fn refusal(http: &Http, error: &RawValue) -> Failure {
-    Failure::Refused(Refusal::new(error.get(), &http.remote.secrets))
+    Failure::refusal(error.get(), &http.remote.secrets)
 }

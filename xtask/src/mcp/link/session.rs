@@ -5,7 +5,7 @@
 use super::request::{Request, ask, next_text};
 use super::{Link, lock, say};
 use crate::input::json::or_null;
-use crate::mcp::connection::{Cause, Connection, Failure, Refusal};
+use crate::mcp::connection::{Cause, Connection, Failure};
 use crate::mcp::http::{Http, SessionHeaders};
 use crate::mcp::message::Message;
 use std::collections::BTreeMap;
@@ -84,9 +84,7 @@ impl Link {
         let mut session = lock(&self.session);
         if request.message.is_call() {
             if session.has_untold_loss || request.losses != self.losses.load(Ordering::SeqCst) {
-                let mut refusal = Refusal::because("it was not sent".to_owned());
-                refusal.cause = Cause::SessionExpired;
-                return Err(Failure::Refused(refusal));
+                return Err(Failure::new(Cause::SessionExpired, "it was not sent"));
             }
             session.has_calls = true;
         }
@@ -167,7 +165,7 @@ impl Link {
             };
             let has_expired = failure.has_session_expired();
             // After any other failure, the network or the server may recover.
-            if matches!(failure, Failure::Refused(_)) && !has_expired {
+            if failure.is_refusal() && !has_expired {
                 return say(&self.describe("GET", &failure));
             }
             let pause = {

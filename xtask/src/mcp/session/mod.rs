@@ -2,7 +2,7 @@
 
 mod probe;
 
-use super::connection::{Cause, Connection, Failure, Refusal};
+use super::connection::{Cause, Connection, Failure};
 use super::greeting;
 use super::live::Live;
 use super::pages::Pages;
@@ -68,13 +68,11 @@ impl<'a> Session<'a> {
             return Ok(first);
         };
         let first_error = first.fail(&failure);
-        let (Cause::Other | Cause::HeaderMismatch, Failure::Refused(refusal), None) =
-            (failure.cause(), failure, chosen)
-        else {
+        if chosen.is_some() || !matches!(failure.cause, Cause::Refused | Cause::HeaderMismatch) {
             return Err(first_error);
-        };
+        }
         let is_other =
-            |known: &&str| *known != WITH_INITIALIZE && refusal.supported().contains(known);
+            |known: &&str| *known != WITH_INITIALIZE && failure.supported().contains(known);
         let revision = REVISIONS.into_iter().find(is_other).unwrap_or(STATELESS);
         let mut second = Self::connect(live, revision, deadline)?;
         match second.greet() {
@@ -137,9 +135,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Calls `tool`, a definition from the list. After [`Failure::Ended`], only a new session can go on.
-    ///
-    /// If the server has lost the session, the call fails, as it may rely on what that kept. A new one is ready then.
+    /// Calls `tool`, a definition from the list. Only a new session can go on once the server has ended, or has lost
+    /// this one. The call is not repeated there, as it may rely on what the lost session kept.
     pub(crate) fn call(
         &mut self,
         tool: &Value,
@@ -148,36 +145,35 @@ impl<'a> Session<'a> {
     ) -> Result<Reply, Failure> {
         self.deadline = Instant::now() + timeout;
         let params = json!({"name": tool["name"], "arguments": arguments});
-        match self.request("tools/call", params, Some(tool)) {
-            Err(Failure::Refused(mut refusal)) if refusal.cause == Cause::SessionExpired => {
-                self.has_list_changed = true;
-                self.greet()?;
-                refusal.reason += "; the session has expired, and its state was lost";
-                Err(Failure::Refused(refusal))
+        let mut failure = match self.request("tools/call", params, Some(tool)) {
+            Ok(reply) => return Ok(reply),
+            Err(failure) => failure,
+        };
+        match failure.cause {
+            Cause::SessionExpired => {
+                failure.reason += "; the session has expired, and its state was lost"
             }
-            Err(Failure::TimedOut) => {
+            Cause::TimedOut => {
                 let params = json!({"requestId": self.id, "reason": "timed out"});
                 let notice = json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": params});
                 // The call has failed, whatever becomes of the notice.
                 self.deadline = Instant::now() + CANCELLING;
                 let _ = self.transmit(&notice, None);
-                Err(Failure::TimedOut)
             }
-            Err(Failure::Ended(cause)) => Err(Failure::Ended(self.close_after(cause))),
-            outcome => outcome,
+            Cause::Ended => failure.reason = self.close_after(failure.reason),
+            _ => {}
         }
+        Err(failure)
     }
 
     /// Goes on reading for `time`, with no request open. Says how the server ended, if it did.
     pub(crate) fn linger(&mut self, time: Duration) -> Option<String> {
         self.deadline = Instant::now() + time;
-        match self.await_reply() {
-            Err(Failure::Ended(cause)) => Some(self.close_after(cause)),
-            _ => None,
-        }
+        let failure = self.await_reply().err()?;
+        (failure.cause == Cause::Ended).then(|| self.close_after(failure.reason))
     }
 
-    /// Whether the server has said that its tools changed, or has lost its session, since this was last asked.
+    /// Whether the server has said that its tools changed, since this was last asked.
     pub(crate) fn take_list_changed(&mut self) -> bool {
         std::mem::take(&mut self.has_list_changed)
     }
@@ -204,24 +200,21 @@ impl<'a> Session<'a> {
 
     /// Ends the connection, and says why the latest request failed.
     fn fail(&mut self, failure: &Failure) -> Error {
-        let method = self.method;
-        let cause = match failure {
-            Failure::Refused(refusal) => {
-                let mut cause = format!("it refused `{method}`: {}", refusal.reason);
-                let supported = refusal.supported().join(", ");
-                if !supported.is_empty() {
-                    cause += &format!("; it speaks {}", self.live.secrets().quote(&supported));
-                }
-                cause
-            }
-            Failure::TimedOut => format!(
+        let (method, reason) = (self.method, &failure.reason);
+        let mut cause = match failure.cause {
+            Cause::TimedOut => format!(
                 "timed out after {:?} with no reply to `{method}`; if it is only slow, raise `--timeout`",
                 self.live.timeout()
             ),
-            Failure::Ended(cause) | Failure::Broken(cause) => format!("`{method}` failed: {cause}"),
+            Cause::Ended | Cause::Broken => format!("`{method}` failed: {reason}"),
+            _ => format!("it refused `{method}`: {reason}"),
         };
+        let supported = failure.supported().join(", ");
+        if !supported.is_empty() {
+            cause += &format!("; it speaks {}", self.live.secrets().quote(&supported));
+        }
         let mut error = Error::new(self.close_after(cause)).within(self.live.label());
-        error.needs_login = failure.cause() == Cause::NeedsLogin;
+        error.needs_login = failure.cause == Cause::NeedsLogin;
         error
     }
 
@@ -246,7 +239,7 @@ impl<'a> Session<'a> {
         if self.live.settings.protocol.is_some() && agreed != self.revision {
             let agreed = self.live.secrets().quote(agreed);
             let reason = format!("it does not speak {}; it speaks {agreed}", self.revision);
-            return Err(Failure::Refused(Refusal::because(reason)));
+            return Err(Failure::new(Cause::Refused, reason));
         }
         self.connection.agree(agreed);
         // A revision that cannot be agreed to here is for the rules to report. The session goes on as it began.
@@ -263,13 +256,13 @@ impl<'a> Session<'a> {
             let follows_empty_cursor = params["cursor"] == "";
             match self.request("tools/list", params, None) {
                 Ok(reply) => Ok((reply.result, reply.text.len())),
-                Err(Failure::Refused(mut refusal)) if refusal.cause == Cause::Other => {
+                Err(mut refusal) if refusal.cause == Cause::Refused => {
                     if follows_empty_cursor {
                         refusal.reason += "\nThe page before has an empty `nextCursor`, which means that more follows; a last page must leave it out.";
                     } else if self.handshake["capabilities"].get("tools").is_none() {
                         refusal.reason += "\nIt declares no `tools` capability, so it may have only resources or prompts.";
                     }
-                    Err(Failure::Refused(refusal))
+                    Err(refusal)
                 }
                 Err(failure) => Err(failure),
             }
@@ -326,11 +319,11 @@ impl<'a> Session<'a> {
                 }),
                 error => {
                     let text = json::exact(&error.to_string()).into_owned();
-                    Err(Failure::Refused(Refusal::new(&text, self.live.secrets())))
+                    Err(Failure::refusal(&text, self.live.secrets()))
                 }
             };
         }
-        Err(Failure::TimedOut)
+        Err(Failure::timed_out())
     }
 
     fn is_reply(&self, message: &Value) -> bool {

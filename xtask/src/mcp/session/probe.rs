@@ -2,7 +2,6 @@
 
 use super::{Listing, STATELESS, Session};
 use crate::error::Error;
-use crate::mcp::connection::Failure;
 use crate::mcp::pages::Pages;
 use std::time::{Duration, Instant};
 use tooldef_core::schema::read::strings;
@@ -30,12 +29,13 @@ impl Session<'_> {
                 probe.read_pages()
             }
             // The official clients go on with `initialize` after any other result, and after any refusal.
-            Ok(()) | Err(Failure::Refused(_)) => return Ok(None),
+            Ok(()) => return Ok(None),
+            Err(failure) if failure.is_refusal() => return Ok(None),
             Err(failure) => Err(failure),
         };
         let mut listing = match outcome {
             Ok(pages) => probe.listing(pages, None),
-            Err(cause) => probe.listing(Pages::default(), Some(cause.reason().replace('\n', ". "))),
+            Err(cause) => probe.listing(Pages::default(), Some(cause.reason.replace('\n', ". "))),
         };
         let handshake = &mut listing.exchange.handshake;
         handshake.take_if(|handshake| handshake.is_null());
