@@ -1,7 +1,7 @@
 //! Builds a server that is a Cargo binary.
 
 use crate::error::Error;
-use crate::process::{self, Guarded};
+use crate::process::{self, Tree};
 use crate::settings::CargoTarget;
 use serde_json::Value;
 use std::io::{BufRead, BufReader, IsTerminal};
@@ -44,8 +44,8 @@ pub(super) fn build(target: &CargoTarget) -> Result<PathBuf, Error> {
         .stdin(Stdio::null())
         .stdout(Stdio::piped());
 
-    let mut cargo = Guarded::spawn(&mut command)?;
-    let (child, mut executable) = (&mut cargo.tree.child, None);
+    let mut cargo = Tree::spawn(&mut command)?;
+    let (child, mut executable) = (&mut cargo.child, None);
     let stdout = child.stdout.take().map(BufReader::new);
     let lines = stdout.into_iter().flat_map(|stdout| stdout.split(b'\n'));
     for line in lines.map_while(Result::ok) {

@@ -6,7 +6,7 @@ use super::lock;
 use super::secrets::Secrets;
 use crate::error::Error;
 use crate::input::{json, text};
-use crate::process::Guarded;
+use crate::process::Tree;
 use crate::{limits, output};
 use serde_json::Value;
 use std::collections::VecDeque;
@@ -33,7 +33,7 @@ const CHUNK_BYTES: usize = 8 * 1024;
 const QUEUED_MESSAGES: usize = 256;
 
 pub(super) struct Stdio<'a> {
-    server: Guarded,
+    server: Tree,
     secrets: &'a Secrets,
     outgoing: SyncSender<String>,
     incoming: Receiver<io::Result<String>>,
@@ -48,8 +48,8 @@ impl<'a> Stdio<'a> {
     /// Each pipe gets a thread, so that a server that neither reads nor writes cannot block the deadline.
     pub(super) fn start(mut command: Command, secrets: &'a Secrets) -> Result<Self, Error> {
         let piped = process::Stdio::piped;
-        let mut server = Guarded::spawn(command.stdin(piped()).stdout(piped()).stderr(piped()))?;
-        let child = &mut server.tree.child;
+        let mut server = Tree::spawn(command.stdin(piped()).stdout(piped()).stderr(piped()))?;
+        let child = &mut server.child;
         let (Some(mut stdin), Some(stdout), Some(pipe)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -116,7 +116,7 @@ impl<'a> Stdio<'a> {
     }
 
     fn ending(&mut self) -> Failure {
-        let reason = match self.server.tree.wait_for(LAST_WORDS) {
+        let reason = match self.server.wait_for(LAST_WORDS) {
             Some(status) => match status.code() {
                 Some(code) => format!("it exited with code {code}"),
                 None => format!("it exited ({status})"),
@@ -148,9 +148,9 @@ impl Connection for Stdio<'_> {
                 Err(RecvTimeoutError::Disconnected) => return Err(self.ending()),
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            if !has_exited && self.server.tree.wait_for(Duration::ZERO).is_some() {
+            if !has_exited && self.server.wait_for(Duration::ZERO).is_some() {
                 // What it left behind holds stdout open. The lines that it wrote still arrive.
-                self.server.tree.kill();
+                self.server.kill();
                 has_exited = true;
             }
         }
@@ -167,10 +167,10 @@ impl Connection for Stdio<'_> {
 
     fn close(&mut self, has_failed: bool) -> Option<String> {
         // Its descendants can be found only while it runs, and the end of its input may end it.
-        self.server.tree.note_descendants();
+        self.server.note_descendants();
         // Leaving these channels closes its stdin, and lets its stdout drain.
         (self.outgoing, self.incoming) = (mpsc::sync_channel(0).0, mpsc::sync_channel(0).1);
-        let _ = self.server.tree.end(GRACE);
+        let _ = self.server.end(GRACE);
         let stray = self.stray.take();
         if !has_failed && stray.is_none() {
             return None;

@@ -2,21 +2,22 @@
 //!
 //! On Windows, Ctrl-C reaches every process of the console by itself.
 
-use super::Tree;
-use crate::error::Error;
-use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The ids of the children that a signal ends. Whoever holds the lock also holds the signal back.
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
-fn running() -> MutexGuard<'static, Vec<u32>> {
+pub(super) fn running() -> MutexGuard<'static, Vec<u32>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// From here on, a signal ends the [`running`] children before it ends this program.
+pub(super) fn catch_signals() {
     #[cfg(unix)]
     {
         static LISTENING: std::sync::Once = std::sync::Once::new();
         LISTENING.call_once(listen);
     }
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(unix)]
@@ -35,7 +36,7 @@ fn listen() {
         let Some(signal) = signals.forever().find(|signal| *signal != SIGXFSZ) else {
             return;
         };
-        let running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+        let running = running();
         let mut groups = Vec::new();
         for group in running.iter().copied().map(super::Group) {
             groups.extend(group.descendants());
@@ -54,30 +55,9 @@ fn listen() {
     });
 }
 
-/// Runs `work` to its end before a signal takes effect. It must not start a [`Guarded`] process.
+/// Runs `work` to its end before a signal takes effect. It must not start or drop a [`Tree`](super::Tree).
 pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    catch_signals();
     let _held = running();
     work()
-}
-
-/// A [`Tree`] that is also ended when a signal ends this program.
-pub(crate) struct Guarded {
-    pub(crate) tree: Tree,
-}
-
-impl Guarded {
-    pub(crate) fn spawn(command: &mut Command) -> Result<Self, Error> {
-        let mut running = running();
-        let tree = Tree::spawn(command)?;
-        running.push(tree.child.id());
-        Ok(Self { tree })
-    }
-}
-
-impl Drop for Guarded {
-    fn drop(&mut self) {
-        let mut running = running();
-        let _ = self.tree.end(std::time::Duration::ZERO);
-        running.retain(|id| *id != self.tree.child.id());
-    }
 }

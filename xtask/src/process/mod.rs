@@ -7,7 +7,7 @@ mod interrupt;
 
 #[cfg(unix)]
 pub(crate) use family::Group;
-pub(crate) use interrupt::{Guarded, uninterrupted};
+pub(crate) use interrupt::uninterrupted;
 
 use crate::error::Error;
 use family::{Child, Family};
@@ -60,11 +60,20 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    /// Starts a tree that is also ended when a signal ends this program.
     pub(crate) fn spawn(command: &mut Command) -> Result<Self, Error> {
+        interrupt::catch_signals();
+        Self::spawn_supervised(command)
+    }
+
+    /// For a caller that handles the signals itself.
+    pub(crate) fn spawn_supervised(command: &mut Command) -> Result<Self, Error> {
+        let mut running = interrupt::running();
         let (child, family) = Family::spawn(command).map_err(|error| {
             let program = command.get_program().to_string_lossy();
             Error::new(format!("cannot start `{program}`: {error}"))
         })?;
+        running.push(child.id());
         Ok(Self {
             child,
             family,
@@ -120,6 +129,8 @@ impl Tree {
 
 impl Drop for Tree {
     fn drop(&mut self) {
+        let mut running = interrupt::running();
         let _ = self.end(Duration::ZERO);
+        running.retain(|id| *id != self.child.id());
     }
 }

@@ -21,7 +21,7 @@ use tooldef_core::patch::Kit;
 pub(crate) fn run(mut server: Command, kit: Kit) -> Result<ExitCode, Error> {
     #[cfg(unix)]
     let signals = unix::catch().map_err(failure)?;
-    let mut tree = Tree::spawn(server.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+    let mut tree = Tree::spawn_supervised(server.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
     #[cfg(unix)]
     let guard = unix::guard(&tree);
     let (Some(mut input), Some(output)) = (tree.child.stdin.take(), tree.child.stdout.take())

@@ -44,7 +44,7 @@ pub(super) fn guard(server: &Tree) -> Option<Guard> {
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::null());
-    Tree::spawn(&mut shell).ok().map(Guard)
+    Tree::spawn_supervised(&mut shell).ok().map(Guard)
 }
 
 pub(super) struct Guard(Tree);

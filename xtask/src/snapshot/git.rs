@@ -4,7 +4,7 @@ use super::{Store, index};
 use crate::error::Error;
 use crate::input::text;
 use crate::limits;
-use crate::process::{self, Guarded};
+use crate::process::{self, Tree};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -17,7 +17,7 @@ pub(crate) struct Revision {
     /// The object of each file, by its path as the user would write it.
     objects: HashMap<PathBuf, String>,
     /// One `git cat-file` serves all the files.
-    reader: Guarded,
+    reader: Tree,
     replies: BufReader<ChildStdout>,
 }
 
@@ -36,14 +36,13 @@ impl Revision {
             Some((base.join(path), about.split_once(" blob ")?.1.to_owned()))
         };
         let objects = listing.split('\0').filter_map(entry).collect();
-        let mut reader = Guarded::spawn(
+        let mut reader = Tree::spawn(
             git(base)?
                 .args(["cat-file", "--batch"])
                 .stdin(Stdio::piped())
                 .stdout(Stdio::piped()),
         )?;
         let replies = reader
-            .tree
             .child
             .stdout
             .take()
@@ -68,7 +67,6 @@ impl Revision {
     fn request(&mut self, object: &str) -> io::Result<u64> {
         let requests = self
             .reader
-            .tree
             .child
             .stdin
             .as_mut()
