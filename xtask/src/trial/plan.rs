@@ -111,7 +111,7 @@ impl CallPlan {
         let (mut omissions, unmade) = fullest.as_ref().map(omitting).unwrap_or_default();
 
         let mut seen = HashSet::new();
-        let mut is_new = |arguments: &Value| seen.insert(key(arguments));
+        let mut is_new = |arguments: &Value| seen.insert(arguments.clone());
         calls.retain(&mut is_new);
         let openers = calls.len().min(most);
         calls.extend(fullest.clone().filter(&mut is_new));
@@ -140,13 +140,6 @@ impl CallPlan {
             schema,
         }))
     }
-}
-
-/// A text that equal arguments share, whatever the order of their members.
-fn key(arguments: &Value) -> String {
-    let mut sorted = arguments.clone();
-    sorted.sort_all_objects();
-    sorted.to_string()
 }
 
 /// The arguments `given`, and those of `base` that they lack.

@@ -2,7 +2,7 @@
 //! "success" is none.
 
 use super::learn::as_document;
-use regex::Regex;
+use regex::{Regex, regex};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -27,42 +27,29 @@ const DEMANDS: [&str; 7] = [
     r"Input validation error: '([^']+)' is a required property",
 ];
 
-const FAILURE: &str = r"(?i)^\W*(?:error|failed|invalid|cannot|could not|unable|unknown)\b|does(?: not|n't) exist|not found|no such";
-
-/// The errors that an SDK writes, in words that change with its version.
-const SDK_ERROR: &str = r"(?i)^MCP error|validation error|invalid arguments|failed to deserialize";
-
-/// A quoted value that a description gives as an example.
-const EXAMPLE: &str = r#"(?i)(?:e\.g\.|for example|such as|examples?:)[,:]?\s*['"`]([^'"`]+)['"`]"#;
-
-/// The first key of the object that pydantic has refused.
-const REFUSED_KEY: &str = r"input_value=\{'([^']+)':";
-
-fn compiled(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns of this file are valid")
-}
-
-/// The first example in the `description` of an argument.
+/// The first quoted value that the `description` of an argument gives as an example.
 pub(super) fn example(description: &str) -> Option<Value> {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| compiled(EXAMPLE));
-    Some(PATTERN.captures(description)?[1].into())
+    let example =
+        regex!(r#"(?i)(?:e\.g\.|for example|such as|examples?:)[,:]?\s*['"`]([^'"`]+)['"`]"#);
+    Some(example.captures(description)?[1].into())
 }
 
+/// Whether an SDK has written `error`, in words that change with its version.
 pub(super) fn is_of_sdk(error: &str) -> bool {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| compiled(SDK_ERROR));
-    PATTERN.is_match(error)
+    regex!(r"(?i)^MCP error|validation error|invalid arguments|failed to deserialize")
+        .is_match(error)
 }
 
 /// The arguments that the `error` of a call asks for, and that the input schema of `tool` names nowhere.
 pub(super) fn undeclared_arguments(tool: &Value, arguments: &Value, error: &str) -> Vec<String> {
-    static PATTERNS: LazyLock<[Regex; DEMANDS.len()]> = LazyLock::new(|| DEMANDS.map(compiled));
-    static KEY: LazyLock<Regex> = LazyLock::new(|| compiled(REFUSED_KEY));
+    static PATTERNS: LazyLock<[Regex; DEMANDS.len()]> =
+        LazyLock::new(|| DEMANDS.map(|demand| Regex::new(demand).expect("a valid pattern")));
     let found = PATTERNS
         .iter()
         .flat_map(|demand| demand.captures_iter(error));
     let mut demanded: Vec<_> = found.map(|found| found[1].to_owned()).collect();
-    // The tool may have checked an object of its own, such as the reply of an API.
-    let is_other_object = KEY
+    // The tool may have checked an object of its own, such as the reply of an API. pydantic shows its first key.
+    let is_other_object = regex!(r"input_value=\{'([^']+)':")
         .captures(error)
         .is_some_and(|key| arguments.get(&key[1]).is_none());
     if demanded.is_empty() || is_other_object {
@@ -89,7 +76,9 @@ pub(super) fn short_text(result: &Value) -> Option<&str> {
 
 /// Whether a result without `isError` only says that the call has failed.
 pub(super) fn reads_as_failure(result: &Value) -> bool {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| compiled(FAILURE));
+    let failure = regex!(
+        r"(?i)^\W*(?:error|failed|invalid|cannot|could not|unable|unknown)\b|does(?: not|n't) exist|not found|no such"
+    );
     let Some(text) = short_text(result) else {
         return false;
     };
@@ -98,7 +87,7 @@ pub(super) fn reads_as_failure(result: &Value) -> bool {
             let has_message = data["error"].is_string() && data["error"] != "";
             data["success"] == false || data["error"].is_object() || has_message
         }
-        None => PATTERN.is_match(text),
+        None => failure.is_match(text),
     }
 }
 
