@@ -4,7 +4,7 @@ use super::outline::Scope;
 use super::walk::Walk;
 use super::{NEW, OLD};
 use crate::diff::words;
-use crate::solver::logic::{Decimal, Form, Term, ValueKind};
+use crate::solver::logic::{Form, Term, ValueKind};
 use crate::solver::place::{PlaceView, SchemaVariant};
 use std::collections::{BTreeMap, BTreeSet};
 use tooldef_core::schema::Side;
@@ -162,7 +162,7 @@ impl<'a> Walk<'a> {
         }
         survey.open.remove(&ValueKind::Null);
         let terms = self.terms();
-        let whole = terms.add(Form::MultipleOf(Decimal::ONE));
+        let whole = terms.whole();
         let is_integer = |variant: &&SchemaVariant<'_>| {
             let number = terms.narrow(variant.term, ValueKind::Number);
             terms.conjuncts(number).contains(&whole)
@@ -180,7 +180,7 @@ impl<'a> Walk<'a> {
     fn type_term(&mut self, survey: &TypeSurvey<'_, 'a>) -> Term {
         let mut parts = vec![self.any_of(survey.kinds.iter().copied())];
         if survey.is_integer {
-            parts.push(self.terms().add(Form::MultipleOf(Decimal::ONE)));
+            parts.push(self.terms().whole());
         }
         self.terms().all(parts)
     }

@@ -1,10 +1,10 @@
 //! Walks a schema, and says as terms what is worth trying at each place.
 
 use super::{STEPS, STEPS_PER_SEARCH};
-use crate::solver::logic::{CompiledDocument, Decimal, Doubt, Form, Term, ValueKind};
+use crate::solver::logic::{CompiledDocument, Doubt, Form, Term, ValueKind, decimal};
 use crate::solver::place::{ItemSchemas, PlaceView, SchemaAt, SchemaVariant, ValueStep};
 use crate::solver::solve::Solver;
-use serde_json::{Number, Value, json};
+use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use tooldef_core::schema::keywords::{Bound, KEYWORDS};
 use tooldef_core::schema::read;
@@ -234,7 +234,7 @@ impl<'a> Explorer<'a> {
         let inwards = if end == Bound::Lower { 1.0 } else { -1.0 };
         let terms = &mut self.solver.terms;
         let beyond_one_step = terms.add(Form::Above {
-            bound: Decimal::of(&Number::from_f64(limit + inwards * step)?)?,
+            bound: decimal(&json!(limit + inwards * step))?,
             strictly: end == Bound::Lower,
         });
         let choices = [

@@ -1,6 +1,7 @@
 //! What each keyword says, as a term.
 
-use super::{CompiledDocument, Decimal, Doubt, Form, Term, Terms, ValueKind, canonical};
+use super::{CompiledDocument, Doubt, Form, Term, Terms, ValueKind, canonical, decimal};
+use bigdecimal::Signed;
 use jsonschema::Draft;
 use serde_json::Value;
 use tooldef_core::schema::keywords::{self, Role};
@@ -97,7 +98,7 @@ impl<'a> CompiledDocument<'a> {
                 terms.when(ValueKind::Number, !beyond)
             }
             "multipleOf" => terms.add(Form::MultipleOf(
-                decimal(value).filter(|step| *step > Decimal::ZERO)?,
+                decimal(value).filter(Signed::is_positive)?,
             )),
 
             "minLength" => terms.add(Form::MinSize(ValueKind::String, count(value)?)),
@@ -213,10 +214,7 @@ fn types(terms: &mut Terms, value: &Value, nullable: bool) -> Option<Term> {
     {
         allowed.push(match name.as_str()? {
             "integer" => {
-                let parts = [
-                    terms.is(ValueKind::Number),
-                    terms.add(Form::MultipleOf(Decimal::ONE)),
-                ];
+                let parts = [terms.is(ValueKind::Number), terms.whole()];
                 terms.all(parts)
             }
             name => terms.is(ValueKind::ALL
@@ -256,8 +254,4 @@ fn at_least(terms: &mut Terms, count: u64, item: Term) -> Term {
         1 => !terms.add(Form::ItemsFrom(0, !item)),
         _ => terms.add(Form::Count(count, item)),
     }
-}
-
-fn decimal(value: &Value) -> Option<Decimal> {
-    Decimal::of(value.as_number()?)
 }

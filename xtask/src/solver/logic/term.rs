@@ -1,6 +1,6 @@
 //! Terms: statements about one JSON value. Equal statements are one term, so what did not change cancels out.
 
-use super::Decimal;
+use bigdecimal::BigDecimal;
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Not;
@@ -128,10 +128,10 @@ pub(crate) enum Form {
     /// The value has one of these [`canonical`] texts.
     Values(BTreeSet<String>),
     Above {
-        bound: Decimal,
+        bound: BigDecimal,
         strictly: bool,
     },
-    MultipleOf(Decimal),
+    MultipleOf(BigDecimal),
     /// A string, an array or an object has at least this many characters, items or members.
     MinSize(ValueKind, u64),
     Pattern(String),
@@ -171,6 +171,11 @@ impl Form {
 /// A text that two values share exactly when JSON Schema calls them equal.
 pub(crate) fn canonical(value: &Value) -> String {
     jsonschema::canonical::json::to_string(value).unwrap_or_else(|_| value.to_string())
+}
+
+/// A number as it is written, for which `0.1` is a tenth and 2^63 is not its neighbour.
+pub(crate) fn decimal(value: &Value) -> Option<BigDecimal> {
+    value.as_number()?.to_string().parse().ok()
 }
 
 /// All terms of one comparison.
@@ -289,6 +294,11 @@ impl Terms {
 
     pub(crate) fn is(&mut self, kind: ValueKind) -> Term {
         self.add(Form::Is(kind))
+    }
+
+    /// A number has no fraction.
+    pub(crate) fn whole(&mut self) -> Term {
+        self.add(Form::MultipleOf(1.into()))
     }
 
     pub(crate) fn values<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) -> Term {

@@ -1,7 +1,8 @@
 //! Whether a value fits a term.
 
 use super::{Solver, pattern_doubt};
-use crate::solver::logic::{Decimal, Doubt, Form, Term, ValueKind, canonical};
+use crate::solver::logic::{Doubt, Form, Term, ValueKind, canonical, decimal};
+use bigdecimal::Zero;
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{FancyRegex, PatternOptions};
 use serde_json::{Value, json};
@@ -46,19 +47,17 @@ impl Solver {
 
     /// Whether the form of `term` holds, whatever its sign.
     fn affirms(&mut self, term: Term, value: &Value) -> Truth {
-        let decimal = |number| Decimal::of(number).ok_or(Doubt::Search);
+        let number = || decimal(value).ok_or(Doubt::Search);
         match (&*self.terms.form(term), value) {
             (Form::All(terms), _) => self.all_hold(terms, value),
             (Form::Link(link), _) => self.holds(self.terms.follow(*link), value),
             (Form::Opaque(_, doubt), _) => Err(*doubt),
             (Form::Is(kind), _) => Ok(ValueKind::of(value) == *kind),
             (Form::Values(texts), _) => Ok(texts.contains(&canonical(value))),
-            (Form::Above { bound, strictly }, Value::Number(number)) => {
-                decimal(number).map(|number| number > *bound || !strictly && number == *bound)
+            (Form::Above { bound, strictly }, Value::Number(_)) => {
+                number().map(|number| number > *bound || !strictly && number == *bound)
             }
-            (Form::MultipleOf(step), Value::Number(number)) => {
-                Ok(decimal(number)?.is_multiple_of(*step))
-            }
+            (Form::MultipleOf(step), Value::Number(_)) => Ok((number()? % step).is_zero()),
             (Form::MinSize(ValueKind::String, size), Value::String(text)) => {
                 Ok(text.chars().count() as u64 >= *size)
             }
