@@ -1,6 +1,6 @@
 //! All that one schema says about one place in a value, with references followed and unions taken apart.
 
-use crate::solver::logic::{CompiledDocument, Form, Term, Terms, ValueKind};
+use crate::solver::logic::{CompiledDocument, Term, Terms, ValueKind};
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -222,35 +222,5 @@ impl<'a> ItemSchemas<'a> {
             .filter_map(|(leading, others)| leading.get(index).or(others.as_ref()))
             .cloned()
             .collect()
-    }
-}
-
-/// A step from a value to a part of it.
-#[derive(Clone)]
-pub(crate) enum ValueStep {
-    Member(Rc<str>),
-    /// To some member whose name fits.
-    Members(Term),
-    Item(usize),
-    ItemsFrom(usize),
-}
-
-impl ValueStep {
-    /// Every part that this step reaches fits `term`.
-    pub(crate) fn every(&self, terms: &mut Terms, term: Term) -> Term {
-        terms.add(match self {
-            Self::Member(name) => Form::Member(name.clone(), term),
-            Self::Members(names) => Form::Members {
-                names: *names,
-                values: term,
-            },
-            Self::Item(index) => Form::Item(*index, term),
-            Self::ItemsFrom(index) => Form::ItemsFrom(*index, term),
-        })
-    }
-
-    /// Some part that this step reaches fits `term`.
-    pub(crate) fn some(&self, terms: &mut Terms, term: Term) -> Term {
-        !self.every(terms, !term)
     }
 }

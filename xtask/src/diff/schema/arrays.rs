@@ -4,8 +4,8 @@ use super::outline::Scope;
 use super::types::Pair;
 use super::walk::Walk;
 use super::{NEW, OLD};
-use crate::solver::logic::Term;
-use crate::solver::place::{ItemSchemas, ValueStep};
+use crate::solver::logic::{Term, ValueStep};
+use crate::solver::place::ItemSchemas;
 
 impl<'a> Walk<'a> {
     /// Returns what is assumed of the array.

@@ -6,8 +6,8 @@ use super::shape::ObjectShape;
 use super::types::Pair;
 use super::walk::Walk;
 use super::{NEW, OLD};
-use crate::solver::logic::{Term, ValueKind};
-use crate::solver::place::{SchemaAt, ValueStep};
+use crate::solver::logic::{Term, ValueKind, ValueStep};
+use crate::solver::place::SchemaAt;
 use std::collections::{BTreeSet, HashSet};
 use tooldef_core::schema::Side;
 

@@ -2,8 +2,7 @@
 
 use crate::diff::Change;
 use crate::output::clip;
-use crate::solver::logic::Term;
-use crate::solver::place::ValueStep;
+use crate::solver::logic::{Term, ValueStep};
 use std::rc::Rc;
 
 /// The characters of a path that a message shows.

@@ -5,8 +5,8 @@
 use super::outline::{EditKind, Outline, SchemaEdit, Scope};
 use super::{NEW, OLD, source_and_target};
 use crate::diff::{Change, Verdict};
-use crate::solver::logic::{CompiledDocument, MAX_DEPTH, Term, Terms, ValueKind};
-use crate::solver::place::{PlaceView, SchemaAt, SchemaVariant, ValueStep};
+use crate::solver::logic::{CompiledDocument, MAX_DEPTH, Term, Terms, ValueKind, ValueStep};
+use crate::solver::place::{PlaceView, SchemaAt, SchemaVariant};
 use crate::solver::solve::Solver;
 use serde_json::Value;
 use std::collections::HashMap;

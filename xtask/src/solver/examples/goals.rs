@@ -1,8 +1,8 @@
 //! Walks a schema, and says as terms what is worth trying at each place.
 
 use super::{STEPS, STEPS_PER_SEARCH};
-use crate::solver::logic::{CompiledDocument, Doubt, Form, Term, ValueKind, decimal};
-use crate::solver::place::{ItemSchemas, PlaceView, SchemaAt, SchemaVariant, ValueStep};
+use crate::solver::logic::{CompiledDocument, Doubt, Form, Term, ValueKind, ValueStep, decimal};
+use crate::solver::place::{ItemSchemas, PlaceView, SchemaAt, SchemaVariant};
 use crate::solver::solve::Solver;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;

@@ -1,5 +1,6 @@
 //! What can be read off a term without a search.
 
+use super::ValueStep::{Item, Member};
 use super::{Doubt, Form, MAX_DEPTH, Term, Terms, ValueKind};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -73,7 +74,7 @@ impl Terms {
         let mut parts = Vec::new();
         for (index, item) in value.as_array().into_iter().flatten().enumerate() {
             let item = self.values([item]);
-            parts.push(!self.add(Form::Item(index, !item)));
+            parts.push(Item(index).some(self, item));
         }
         for (name, member) in value.as_object().into_iter().flatten() {
             let member = self.values([member]);
@@ -116,10 +117,10 @@ impl Terms {
         for term in self.conjuncts(term) {
             let term = self.without_guard(term);
             match &*self.form(term) {
-                Form::Member(name, value) if term.is_positive() => {
+                Form::Every(Member(name), value) if term.is_positive() => {
                     tags.extend(self.listed(*value).map(|set| (name.clone(), set)))
                 }
-                Form::Member(name, _) => {
+                Form::Every(Member(name), _) => {
                     required.insert(name.clone());
                 }
                 _ => {}

@@ -1,5 +1,6 @@
 //! What each keyword says, as a term.
 
+use super::ValueStep::{Item, ItemsFrom, Member, Members};
 use super::{CompiledDocument, Doubt, Form, Term, Terms, ValueKind, canonical, decimal};
 use bigdecimal::Signed;
 use jsonschema::Draft;
@@ -114,13 +115,13 @@ impl<'a> CompiledDocument<'a> {
             _ if keyword == leading => {
                 let items = self.terms(terms, value.as_array()?).into_iter().enumerate();
                 let items: Vec<_> = items
-                    .map(|(index, item)| terms.add(Form::Item(index, item)))
+                    .map(|(index, item)| Item(index).every(terms, item))
                     .collect();
                 terms.all(items)
             }
             _ if keyword == others => {
                 let item = self.term(terms, value);
-                terms.add(Form::ItemsFrom(self.list(schema, leading).len(), item))
+                ItemsFrom(self.list(schema, leading).len()).every(terms, item)
             }
             "uniqueItems" if value.as_bool()? => terms.add(Form::Unique),
             "contains" => {
@@ -136,14 +137,11 @@ impl<'a> CompiledDocument<'a> {
             "properties" | "patternProperties" => {
                 let members = value.as_object()?.iter().map(|(name, member)| {
                     let values = self.term(terms, member);
-                    let form = match keyword {
-                        "properties" => Form::Member(name.as_str().into(), values),
-                        _ => Form::Members {
-                            names: terms.pattern(name),
-                            values,
-                        },
+                    let step = match keyword {
+                        "properties" => Member(name.as_str().into()),
+                        _ => Members(terms.pattern(name)),
                     };
-                    terms.add(form)
+                    step.every(terms, values)
                 });
                 let members: Vec<_> = members.collect();
                 terms.all(members)
@@ -151,15 +149,9 @@ impl<'a> CompiledDocument<'a> {
             "additionalProperties" => {
                 let names = !self.declared_names(terms, schema);
                 let values = self.term(terms, value);
-                terms.add(Form::Members { names, values })
+                Members(names).every(terms, values)
             }
-            "propertyNames" => {
-                let names = !self.term(terms, value);
-                terms.add(Form::Members {
-                    names,
-                    values: Term::FALSE,
-                })
-            }
+            "propertyNames" => Members(!self.term(terms, value)).every(terms, Term::FALSE),
             "required" => required(terms, value)?,
             "dependencies" if self.draft > Draft::Draft7 => {
                 let dependencies = self.dependencies(terms, value)?;
@@ -251,7 +243,7 @@ fn max_size(terms: &mut Terms, kind: ValueKind, size: u64) -> Term {
 
 fn at_least(terms: &mut Terms, count: u64, item: Term) -> Term {
     match count {
-        1 => !terms.add(Form::ItemsFrom(0, !item)),
+        1 => ItemsFrom(0).some(terms, item),
         _ => terms.add(Form::Count(count, item)),
     }
 }

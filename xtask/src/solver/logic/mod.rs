@@ -9,7 +9,7 @@ mod unevaluated;
 
 pub(crate) use document::CompiledDocument;
 pub(crate) use keywords::is_annotation;
-pub(crate) use term::{Doubt, Form, Term, Terms, ValueKind, canonical, decimal};
+pub(crate) use term::{Doubt, Form, Term, Terms, ValueKind, ValueStep, canonical, decimal};
 
 /// How deep references, terms and searches may nest before a comparison gives up.
 pub(crate) const MAX_DEPTH: usize = 1_000;

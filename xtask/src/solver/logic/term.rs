@@ -116,6 +116,29 @@ pub(crate) enum Doubt {
     Search,
 }
 
+/// A step from a value to some of its parts.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ValueStep {
+    Member(Rc<str>),
+    /// To each member whose name fits.
+    Members(Term),
+    Item(usize),
+    /// To each item from this index on.
+    ItemsFrom(usize),
+}
+
+impl ValueStep {
+    /// Every part that this step reaches fits `term`.
+    pub(crate) fn every(&self, terms: &mut Terms, term: Term) -> Term {
+        terms.add(Form::Every(self.clone(), term))
+    }
+
+    /// Some part that this step reaches fits `term`.
+    pub(crate) fn some(&self, terms: &mut Terms, term: Term) -> Term {
+        !self.every(terms, !term)
+    }
+}
+
 /// What a term says. Like keywords, the forms from `Above` on hold for every value of another kind than theirs.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Form {
@@ -136,20 +159,11 @@ pub(crate) enum Form {
     MinSize(ValueKind, u64),
     Pattern(String),
     Format(&'static str),
-    /// The item at this index fits, if there is one.
-    Item(usize, Term),
-    /// Every item from this index on fits.
-    ItemsFrom(usize, Term),
     /// At least this many items fit.
     Count(u64, Term),
     Unique,
-    /// The member with this name fits, if there is one.
-    Member(Rc<str>, Term),
-    /// Every member whose name fits `names` has a value that fits `values`.
-    Members {
-        names: Term,
-        values: Term,
-    },
+    /// Every part that the step reaches fits. It may reach none.
+    Every(ValueStep, Term),
 }
 
 impl Form {
@@ -160,10 +174,9 @@ impl Form {
             Self::Above { .. } | Self::MultipleOf(_) => Some(ValueKind::Number),
             Self::MinSize(kind, _) => Some(*kind),
             Self::Pattern(_) | Self::Format(_) => Some(ValueKind::String),
-            Self::Item(..) | Self::ItemsFrom(..) | Self::Count(..) | Self::Unique => {
-                Some(ValueKind::Array)
-            }
-            Self::Member(..) | Self::Members { .. } => Some(ValueKind::Object),
+            Self::Count(..) | Self::Unique => Some(ValueKind::Array),
+            Self::Every(ValueStep::Item(_) | ValueStep::ItemsFrom(_), _) => Some(ValueKind::Array),
+            Self::Every(ValueStep::Member(_) | ValueStep::Members(_), _) => Some(ValueKind::Object),
         }
     }
 }
@@ -212,15 +225,8 @@ impl Terms {
             Form::Values(values) if values.is_empty() => return Term::FALSE,
             Form::MinSize(_, 0)
             | Form::Count(0, _)
-            | Form::Item(_, Term::TRUE)
-            | Form::ItemsFrom(_, Term::TRUE)
-            | Form::Member(_, Term::TRUE)
-            | Form::Members {
-                values: Term::TRUE, ..
-            }
-            | Form::Members {
-                names: Term::FALSE, ..
-            } => return Term::TRUE,
+            | Form::Every(_, Term::TRUE)
+            | Form::Every(ValueStep::Members(Term::FALSE), _) => return Term::TRUE,
             _ => {}
         }
         let next = Term(self.forms.len() * 2);
@@ -319,6 +325,6 @@ impl Terms {
 
     /// The value is an object with a member `name` that fits `term`.
     pub(crate) fn has(&mut self, name: &str, term: Term) -> Term {
-        !self.add(Form::Member(name.into(), !term))
+        ValueStep::Member(name.into()).some(self, term)
     }
 }

@@ -1,6 +1,7 @@
 //! `unevaluatedProperties` and `unevaluatedItems`, as a choice between the ways in which their siblings can succeed.
 
-use super::{CompiledDocument, Doubt, Form, Term, Terms, ValueKind};
+use super::ValueStep::{ItemsFrom, Members};
+use super::{CompiledDocument, Doubt, Term, Terms, ValueKind};
 use jsonschema::Draft;
 use serde_json::Value;
 
@@ -50,14 +51,11 @@ impl<'a> CompiledDocument<'a> {
             return terms.unknown(Doubt::Limit);
         };
         let cases = cases.into_iter().map(|case| {
-            let form = match kind {
-                ValueKind::Object => Form::Members {
-                    names: !case.chosen,
-                    values: rest,
-                },
-                _ => Form::ItemsFrom(case.leading, terms.any([case.chosen, rest])),
+            let (step, fits) = match kind {
+                ValueKind::Object => (Members(!case.chosen), rest),
+                _ => (ItemsFrom(case.leading), terms.any([case.chosen, rest])),
             };
-            let rest = terms.add(form);
+            let rest = step.every(terms, fits);
             terms.all([case.condition, rest])
         });
         let cases: Vec<_> = cases.collect();

@@ -1,6 +1,7 @@
 //! Finds an array, by giving each demand for "some item that..." a position.
 
 use super::{Sample, Solver, best};
+use crate::solver::logic::ValueStep::{Item, ItemsFrom};
 use crate::solver::logic::{Doubt, Form, Term, canonical};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -34,13 +35,13 @@ impl Solver {
         let (mut items, mut tails, mut demands) = (Vec::new(), Vec::new(), Vec::new());
         for atom in atoms {
             match (&*self.terms.form(*atom), atom.is_positive()) {
-                (Form::Item(index, item), true) => items.push((*index, *item)),
-                (Form::Item(index, item), false) => {
+                (Form::Every(Item(index), item), true) => items.push((*index, *item)),
+                (Form::Every(Item(index), item), false) => {
                     items.push((*index, !*item));
                     length = length.max(index + 1);
                 }
-                (Form::ItemsFrom(from, item), true) => tails.push((*from, *item)),
-                (Form::ItemsFrom(from, item), false) => demands.push((*from, !*item)),
+                (Form::Every(ItemsFrom(from), item), true) => tails.push((*from, *item)),
+                (Form::Every(ItemsFrom(from), item), false) => demands.push((*from, !*item)),
                 (Form::Unique, unique) => plan.unique = Some(unique),
                 (Form::Count(count, item), at_least) => plan.counts.push((at_least, *count, *item)),
                 _ => {}

@@ -1,6 +1,7 @@
 //! Whether a value fits a term.
 
 use super::{Solver, pattern_doubt};
+use crate::solver::logic::ValueStep::{Item, ItemsFrom, Member, Members};
 use crate::solver::logic::{Doubt, Form, Term, ValueKind, canonical, decimal};
 use bigdecimal::Zero;
 use jsonschema::error::ValidationErrorKind;
@@ -77,10 +78,10 @@ impl Solver {
                     _ => Err(Doubt::Format),
                 }
             }
-            (Form::Item(index, item), Value::Array(items)) => items
+            (Form::Every(Item(index), item), Value::Array(items)) => items
                 .get(*index)
                 .map_or(Ok(true), |value| self.holds(*item, value)),
-            (Form::ItemsFrom(index, item), Value::Array(items)) => every(
+            (Form::Every(ItemsFrom(index), item), Value::Array(items)) => every(
                 items
                     .iter()
                     .skip(*index)
@@ -96,10 +97,10 @@ impl Solver {
                 self.spend(items.len());
                 Ok(items.iter().map(canonical).collect::<HashSet<_>>().len() == items.len())
             }
-            (Form::Member(name, member), Value::Object(members)) => members
+            (Form::Every(Member(name), member), Value::Object(members)) => members
                 .get(&**name)
                 .map_or(Ok(true), |value| self.holds(*member, value)),
-            (Form::Members { names, values }, Value::Object(members)) => {
+            (Form::Every(Members(names), values), Value::Object(members)) => {
                 every(members.iter().map(|(name, value)| {
                     let checks = [(*names, &Value::from(name.as_str())), (!*values, value)];
                     every(

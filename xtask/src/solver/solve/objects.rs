@@ -2,6 +2,7 @@
 
 use super::search::Facts;
 use super::{Sample, Solver, best};
+use crate::solver::logic::ValueStep::{Member, Members};
 use crate::solver::logic::{Doubt, Form, Term, ValueKind};
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
@@ -27,7 +28,7 @@ impl Solver {
         let (mut seen, mut demands) = (HashSet::new(), Vec::new());
         for atom in atoms {
             match &*self.terms.form(*atom) {
-                Form::Member(name, _) => {
+                Form::Every(Member(name), _) => {
                     draft
                         .known
                         .extend(seen.insert(name.clone()).then(|| name.clone()));
@@ -37,7 +38,7 @@ impl Solver {
                             .insert(name.clone(), (self.member(facts, name, &[])?, Vec::new()));
                     }
                 }
-                Form::Members { names, values } if !atom.is_positive() => {
+                Form::Every(Members(names), values) if !atom.is_positive() => {
                     demands.push((*names, !*values))
                 }
                 _ => {}

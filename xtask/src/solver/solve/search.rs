@@ -4,6 +4,7 @@
 //! such as the variants with other tags, are then never split.
 
 use super::{Sample, Solver, best};
+use crate::solver::logic::ValueStep::{Member, Members};
 use crate::solver::logic::{Doubt, Form, Term, ValueKind};
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
@@ -68,14 +69,16 @@ impl Solver {
             let positive = term.is_positive();
             match &*self.terms.form(term) {
                 Form::All(terms) if positive => pending.extend(terms.iter().rev()),
-                Form::Member(name, value) => {
+                Form::Every(Member(name), value) => {
                     facts
                         .members
                         .entry(name.clone())
                         .or_default()
                         .push((!positive, value.signed(positive)));
                 }
-                Form::Members { names, values } if positive => facts.rules.push((*names, *values)),
+                Form::Every(Members(names), values) if positive => {
+                    facts.rules.push((*names, *values))
+                }
                 _ => {}
             }
         }
@@ -86,10 +89,10 @@ impl Solver {
         for term in facts.trail.drain(mark..).rev() {
             facts.held.remove(&term);
             match &*self.terms.form(term) {
-                Form::Member(name, _) => {
+                Form::Every(Member(name), _) => {
                     facts.members.get_mut(name).and_then(Vec::pop);
                 }
-                Form::Members { .. } if term.is_positive() => {
+                Form::Every(Members(_), _) if term.is_positive() => {
                     facts.rules.pop();
                 }
                 _ => {}
@@ -103,7 +106,7 @@ impl Solver {
         facts.trail[mark..]
             .iter()
             .all(|term| match &*self.terms.form(*term) {
-                Form::Member(name, _)
+                Form::Every(Member(name), _)
                     if facts.members[name].iter().any(|(present, _)| *present) =>
                 {
                     self.member(facts, name, &[]).is_some()
