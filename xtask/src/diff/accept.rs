@@ -6,6 +6,7 @@ use crate::report::{Block, Report, group_by};
 use crate::settings::{Accept, Settings};
 use crate::source::Coverage;
 use crate::unused::Unused;
+use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 
 /// Up to this many entries to paste are all printed without `--verbose`. Of more, only the shortest is.
@@ -152,13 +153,7 @@ impl<'a> Acceptances<'a> {
     }
 
     fn toml(&self, alike: &[&Accept]) -> String {
-        // A JSON string is a TOML string too, and this one is on one line and has no hidden characters.
-        let pair = |key: &str, value: &str| {
-            format!(
-                "{key} = {}",
-                output::json_text(&value).unwrap_or_default().trim_end()
-            )
-        };
+        let pair = |key: &str, value: &str| format!("{key} = {}", toml_string(value));
         let place = |entry: &Accept| [pair("tool", &entry.tool), pair("pointer", &entry.pointer)];
         let first = alike[0];
         let mut lines = vec![format!("[[{}]]", self.settings.full_key("accept"))];
@@ -178,6 +173,17 @@ impl<'a> Acceptances<'a> {
         lines.push(pair("reason", &first.reason));
         lines.join("\n")
     }
+}
+
+/// `text` as a TOML string on one line, without credentials or hidden characters.
+fn toml_string(text: &str) -> String {
+    // TOML has all of JSON's escapes but the surrogate pairs, which `safe` would write for these hidden characters.
+    let spell = |c| match c {
+        '\u{e0000}'.. => format!("\\U{:08x}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    let json = Value::from(output::redact(text)).to_string();
+    output::safe(&String::from_iter(json.chars().map(spell))).into_owned()
 }
 
 /// Whether `reason` has words, and is more than a note to write one.

@@ -47,6 +47,17 @@ fn another_change_at_the_same_place_is_not_accepted() {
 }
 
 #[test]
+fn an_entry_that_quotes_hidden_characters_is_valid_toml() {
+    let sandbox = Sandbox::new();
+    let name = "葛\u{e0100}\u{200b}\u{7f}\n\\udb40";
+    let old = with_argument(&[name], &json!({"enum": [name, "a"]}));
+    let new = with_argument(&[name], &json!({"enum": ["a"]}));
+    let run = diff(&sandbox, &old, &new).exits(1).never_says("\u{e0100}");
+    sandbox.write("tooldef.toml", with_reason(&offered(&run)));
+    diff(&sandbox, &old, &new).exits(0).never_says("unused");
+}
+
+#[test]
 fn one_entry_accepts_its_group_in_diff_and_check_and_no_further_tool() {
     let sandbox = Sandbox::new();
     let lists = |tools: &[&str]| {
