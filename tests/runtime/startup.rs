@@ -89,6 +89,18 @@ fn hand_written_schemas_are_checked() {
 }
 
 #[test]
+fn a_hand_written_list_of_objects_is_kept() {
+    fn presets(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "object", "enum": [{"width": 1}, {"width": 2}]})
+    }
+    tool! { struct Resize { #[schemars(schema_with = "presets")] to: Value } }
+    assert_eq!(
+        definition::<Resize>()["inputSchema"]["properties"]["to"],
+        json!({"type": "object", "enum": [{"width": 1}, {"width": 2}]})
+    );
+}
+
+#[test]
 fn a_transform_and_a_pattern_in_a_constant_are_checked() {
     const CASELESS: &str = "(?i)^a$";
     tool! { struct Named { #[schemars(pattern(CASELESS))] name: String } }

@@ -202,7 +202,9 @@ fn distribute(schema: &mut Value) {
     let mut choices = Vec::new();
     choices.extend(take(&mut shared, "anyOf").map(|branches| json!({ "anyOf": branches })));
     // An enum of unit variants inside an internally tagged one.
-    choices.extend(take(&mut shared, "enum").map(|names| json!({"type": "string", "enum": names})));
+    if shared["enum"][0].is_string() {
+        choices.push(json!({"type": "string", "enum": take(&mut shared, "enum")}));
+    }
     if let Some(Value::Array(parts)) = take(&mut shared, "allOf") {
         choices.extend(parts);
     }
