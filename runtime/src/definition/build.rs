@@ -101,7 +101,7 @@ pub(super) fn build(source: Source, side: Side, is_compact: bool) -> Result<Buil
     if schema.get("$defs").is_some() {
         walk::rewrite(&mut schema, &mut test_tags_first);
     }
-    startup::check_derive_refusals(&advertised, may_recurse, &mut problems);
+    startup::check_derive_refusals(&advertised, side, may_recurse, &mut problems);
     if is_compact {
         compact::shrink(&mut advertised, side);
         walk::rewrite(&mut advertised, &mut publish);

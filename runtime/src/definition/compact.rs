@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use tooldef_core::convert::naming;
 use tooldef_core::schema::walk::{self, Slot};
-use tooldef_core::schema::{Side, pointer};
+use tooldef_core::schema::{Side, elements, pointer};
 
 /// About the bytes that a reference adds, with its wrapper and its name.
 const REFERENCE_BYTES: usize = 44;
@@ -159,10 +159,10 @@ fn merge_root_with_its_definition(root: &mut Value, definitions: &mut Map<String
 
 /// Writes the `anyOf` of one type and null as `"type": [that, "null"]`.
 fn list_null_as_a_type(schema: &mut Value) {
-    let Some([some, none]) = schema["anyOf"].as_array().map(Vec::as_slice) else {
+    let [some, none] = elements(&schema["anyOf"]) else {
         return;
     };
-    let lets_null_pass = |keyword: &String| {
+    let lets_null_pass = |keyword: &str| {
         let keyword = tooldef_core::schema::keywords::find(keyword);
         keyword.name == "type" || keyword.about.is_some()
     };

@@ -24,6 +24,7 @@
 
 use serde_json::Value;
 use tooldef_core::schema::keywords::{self, Role};
+use tooldef_core::schema::members;
 
 pub(crate) use tooldef_core::repair::marks::{ALIASES, ALSO_TAKES, GROUPS, OWN_READER, SYNONYMS};
 pub(crate) use tooldef_core::schema::edit::{keywords, set, take};
@@ -67,14 +68,13 @@ pub(crate) fn is_annotation(keyword: &str) -> bool {
 }
 
 /// The keywords of `schema` that judge values.
-pub(super) fn constraints(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    let keywords = schema.as_object().into_iter().flatten();
-    keywords.filter(|(keyword, _)| !is_annotation(keyword))
+pub(super) fn constraints(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    members(schema).filter(|(keyword, _)| !is_annotation(keyword))
 }
 
 /// Whether `schema` is an object in which only the `allowed` keywords judge values.
 pub(super) fn has_only(schema: &Value, allowed: &[&str]) -> bool {
-    schema.is_object() && constraints(schema).all(|(keyword, _)| allowed.contains(&&**keyword))
+    schema.is_object() && constraints(schema).all(|(keyword, _)| allowed.contains(&keyword))
 }
 
 /// The value of `keyword`, which is set to `default` if it has none.
@@ -105,12 +105,7 @@ pub(crate) fn push(schema: &mut Value, keyword: &str, value: impl Into<Value>) {
 
 /// Adds the annotations of `from` to `to`. Where both have one, the one of `from` wins if it is `outer`.
 pub(crate) fn inherit(to: &mut Value, from: &Value, outer: bool) {
-    for (keyword, value) in from
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(keyword, _)| is_annotation(keyword))
-    {
+    for (keyword, value) in members(from).filter(|(keyword, _)| is_annotation(keyword)) {
         match (keywords(to).get_mut(keyword), value) {
             (Some(Value::Array(own)), Value::Array(more)) if is_mark(keyword) => {
                 own.extend(more.iter().cloned())

@@ -6,12 +6,20 @@
 use super::Problem;
 use rmcp::model::Tool;
 use serde_json::Value;
+use std::cell::LazyCell;
 use tooldef_core::rules::{self, Client, Severity};
-use tooldef_core::schema::{pointer, walk};
+use tooldef_core::schema::{Side, members, pointer, recursive_references, walk};
 use tooldef_core::{advice, pattern};
 
 /// Holds one schema to the derive's own refusals. `may_recurse` if a type in it has opted in.
-pub(super) fn check_derive_refusals(root: &Value, may_recurse: bool, problems: &mut Vec<Problem>) {
+pub(super) fn check_derive_refusals(
+    root: &Value,
+    side: Side,
+    may_recurse: bool,
+    problems: &mut Vec<Problem>,
+) {
+    let recursive = LazyCell::new(|| recursive_references(root, side));
+    let is_recursive = |holder: &str| recursive.iter().any(|pointer| pointer == holder);
     walk::visit(root, |node| {
         let mut report = |keyword: &str, what: String, fix: &str| {
             problems.push(Problem::new(
@@ -45,7 +53,7 @@ pub(super) fn check_derive_refusals(root: &Value, may_recurse: bool, problems: &
                     format!("`{reference}` is not among the schema's `$defs`"),
                     "use the type itself, which is inlined",
                 ),
-                Some(target) if !may_recurse && leads_back(root, &target, node.pointer) => {
+                Some(target) if !may_recurse && is_recursive(node.pointer) => {
                     report(
                         "$ref",
                         format!("`{}` contains itself", &target["/$defs/".len()..]),
@@ -55,19 +63,10 @@ pub(super) fn check_derive_refusals(root: &Value, may_recurse: bool, problems: &
                 Some(_) => {}
             }
         }
-        let mut patterns = Vec::from_iter(
-            node.schema["pattern"]
-                .as_str()
-                .map(|text| ("pattern", text)),
-        );
-        if let Value::Object(keyed) = &node.schema["patternProperties"] {
-            patterns.extend(
-                keyed
-                    .keys()
-                    .map(|text| ("patternProperties", text.as_str())),
-            );
-        }
-        for (keyword, text) in patterns {
+        let own = node.schema["pattern"].as_str();
+        let keyed = members(&node.schema["patternProperties"]);
+        let keyed = keyed.map(|(text, _)| ("patternProperties", text));
+        for (keyword, text) in own.map(|text| ("pattern", text)).into_iter().chain(keyed) {
             if let Some(fault) = pattern::faults(text).first() {
                 report(keyword, fault.message.clone(), &fault.fix);
             }
@@ -80,25 +79,6 @@ pub(super) fn check_derive_refusals(root: &Value, may_recurse: bool, problems: &
             );
         }
     });
-}
-
-/// Whether following references from the definition at `start` reaches the place at `goal`.
-fn leads_back(root: &Value, start: &str, goal: &str) -> bool {
-    let mut reached = vec![start.to_owned()];
-    let mut next = 0;
-    while let Some(definition) = reached.get(next).cloned() {
-        if format!("{goal}/").starts_with(&format!("{definition}/")) {
-            return true;
-        }
-        walk::visit(root.pointer(&definition).unwrap_or(&Value::Null), |node| {
-            let target = node.schema["$ref"]
-                .as_str()
-                .and_then(pointer::from_reference);
-            reached.extend(target.filter(|target| !reached.contains(target)));
-        });
-        next += 1;
-    }
-    false
 }
 
 /// A lower and an upper bound that contradict each other.

@@ -3,7 +3,7 @@
 use super::marks::{self, has_only, inherit, is_annotation, keywords, or_set, push, set, take};
 use serde_json::{Map, Value, json};
 use std::collections::HashSet;
-use tooldef_core::schema::read;
+use tooldef_core::schema::{members, read};
 
 /// The most branches that the enums flattened into one struct may multiply into.
 const MAX_BRANCHES: usize = 4096;
@@ -254,17 +254,8 @@ fn as_objects(mut branch: Value) -> Vec<Value> {
         let notes = take(&mut branch, marks::NOTES).unwrap_or_default();
         let variant = |name: &str| {
             let mut object = json!({"type": "object", "properties": {name: {"type": "null"}}, "required": [name]});
-            for (alias, _) in synonyms
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|(_, member)| *member == name)
-            {
-                push(
-                    &mut object["properties"][name],
-                    marks::ALIASES,
-                    alias.as_str(),
-                );
+            for (alias, _) in members(&synonyms).filter(|(_, member)| *member == name) {
+                push(&mut object["properties"][name], marks::ALIASES, alias);
             }
             if let Some(docs) =
                 read::strings(&notes).find_map(|note| note.strip_prefix(&format!("- `{name}`: ")))
@@ -286,13 +277,13 @@ fn as_objects(mut branch: Value) -> Vec<Value> {
 fn merge(shared: &Value, option: &Value) -> Value {
     let mut merged = shared.clone();
     for keyword in ["properties", "patternProperties"] {
-        for (name, schema) in option[keyword].as_object().into_iter().flatten() {
+        for (name, schema) in members(&option[keyword]) {
             let own = keywords(or_set(&mut merged, keyword, json!({})));
             let both = own
                 .get(name)
                 .filter(|own| *own != schema)
                 .map(|own| json!({"allOf": [own, schema]}));
-            own.insert(name.clone(), both.unwrap_or_else(|| schema.clone()));
+            own.insert(name.to_owned(), both.unwrap_or_else(|| schema.clone()));
         }
     }
     for name in read::required(option) {

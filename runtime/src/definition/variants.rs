@@ -4,7 +4,7 @@ use super::marks::{self, set};
 use crate::shape::{Body, Link, Shape, Style, Tagging, Variant};
 use serde_json::{Value, json};
 use tooldef_core::schema::Side;
-use tooldef_core::schema::read;
+use tooldef_core::schema::{elements, read};
 
 /// The names and aliases of the variants, if the type is an enum that is written as a plain string.
 pub(super) fn unit_names(
@@ -59,11 +59,10 @@ fn search(schema: &Value, at: String, fits: &dyn Fn(&Value) -> bool) -> Option<S
     if fits(schema) {
         return Some(at);
     }
-    let parts = schema["allOf"].as_array().into_iter().flatten().enumerate();
-    let mut parts: Vec<_> = parts
+    let mut parts: Vec<_> = (elements(&schema["allOf"]).iter().enumerate())
         .map(|(index, part)| (format!("{at}/allOf/{index}"), part))
         .collect();
-    if let Some([some, none]) = schema["anyOf"].as_array().map(Vec::as_slice)
+    if let [some, none] = elements(&schema["anyOf"])
         && *none == json!({})
     {
         parts.push((format!("{at}/anyOf/0"), some));

@@ -6,7 +6,7 @@ use crate::output::clip;
 use crate::solver::logic::canonical;
 use jsonschema::json::cmp::equal;
 use serde_json::Value;
-use tooldef_core::schema::Side;
+use tooldef_core::schema::{Side, members};
 use tooldef_core::text::stable_hash;
 
 /// The characters of a value that a message shows.
@@ -38,8 +38,7 @@ pub(super) fn is_abridged(message: &str) -> bool {
 
 /// Stands for `values` where a message cannot quote them.
 pub(super) fn hash<'a>(values: impl IntoIterator<Item = &'a Value>) -> u32 {
-    let texts: Vec<_> = values.into_iter().map(spelled).collect();
-    stable_hash(&texts.join(","))
+    hash_of_list(&Vec::from_iter(values.into_iter().map(canonical)))
 }
 
 /// [`hash`] for the members of a [`list`].
@@ -125,7 +124,6 @@ pub(super) fn are_same(values: Versions<'_>) -> bool {
 
 /// The names in `new`, and then those only in `old`.
 pub(super) fn names<'a>(old: &'a Value, new: &'a Value) -> impl Iterator<Item = &'a str> {
-    let members = |value: &'a Value| value.as_object().into_iter().flatten();
     let gone = members(old).filter(|(name, _)| new.get(name).is_none());
-    members(new).chain(gone).map(|(name, _)| name.as_str())
+    members(new).chain(gone).map(|(name, _)| name)
 }

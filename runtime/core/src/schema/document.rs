@@ -247,14 +247,21 @@ impl Graph {
     }
 }
 
+/// The pointers of the schemas in `root` whose `$ref` leads back to them.
+pub fn recursive_references(root: &Value, side: Side) -> Vec<String> {
+    let document = Document::new(root, side);
+    let holders = document.on_cycles(&document.applied());
+    Vec::from_iter(holders.map(|index| document.local_pointer(&document.nodes[index])))
+}
+
 /// The members of an object; none for any other value.
-pub(crate) fn members(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
+pub fn members(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
     let members = value.as_object().into_iter().flatten();
     members.map(|(name, value)| (name.as_str(), value))
 }
 
 /// The elements of an array; none for any other value.
-pub(crate) fn elements(value: &Value) -> &[Value] {
+pub fn elements(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 

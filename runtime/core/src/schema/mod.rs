@@ -14,5 +14,6 @@ pub(crate) mod validity;
 pub mod walk;
 
 pub use dialect::Dialect;
+pub use document::{elements, members, recursive_references};
 pub use references::{References, Target, Unresolved};
 pub use side::Side;

@@ -4,7 +4,7 @@ use super::{Doubt, MAX_DEPTH, Term, Terms};
 use jsonschema::Draft;
 use serde_json::Value;
 use std::collections::HashMap;
-use tooldef_core::schema::{Dialect, References, Target, dialect, keywords};
+use tooldef_core::schema::{Dialect, References, Target, dialect, elements, keywords, members};
 
 /// A schema with its dialect, its references, and the terms of the parts read so far.
 pub(crate) struct CompiledDocument<'a> {
@@ -74,8 +74,7 @@ impl<'a> CompiledDocument<'a> {
 
     /// The elements of a keyword that holds a list.
     pub(crate) fn list(&self, schema: &'a Value, keyword: &str) -> &'a [Value] {
-        let list = self.get(schema, keyword).and_then(Value::as_array);
-        list.map_or(&[], Vec::as_slice)
+        self.get(schema, keyword).map_or(&[], elements)
     }
 
     /// The members of a keyword that holds a map.
@@ -84,10 +83,7 @@ impl<'a> CompiledDocument<'a> {
         schema: &'a Value,
         keyword: &str,
     ) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
-        let map = self.get(schema, keyword).and_then(Value::as_object);
-        map.into_iter()
-            .flatten()
-            .map(|(name, value)| (name.as_str(), value))
+        self.get(schema, keyword).into_iter().flat_map(members)
     }
 
     /// What `schema`, a part of this document, says.
