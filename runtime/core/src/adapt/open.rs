@@ -3,7 +3,7 @@
 use super::references::Definitions;
 use super::{loosen, salvage};
 use crate::convert::limits;
-use crate::schema::document::{Document, Node};
+use crate::schema::document::{Document, ROOT};
 use crate::schema::edit::take;
 use crate::schema::{Dialect, Side, dialect};
 use serde_json::Value;
@@ -64,11 +64,12 @@ fn find_places(schema: &Value) -> Vec<Place> {
     // Under these keywords, a wider schema can refuse more.
     let conditions = document.find(|node| matches!(node.under(), Some("not" | "if" | "contains")));
     let is_condition = applied.reached_from(conditions);
-    let is_nullable = |node: &Node<'_>| node.parent.is_some() && node.schema["nullable"] == true;
+    let is_nullable =
+        |index: usize| index != ROOT && document.nodes[index].schema["nullable"] == true;
     let is_widened = |index: usize| {
         let node = &document.nodes[index];
         let is_closed = CLOSERS.iter().any(|keyword| node.schema[keyword] == false);
-        !is_condition[index] && (is_closed || is_nullable(node))
+        !is_condition[index] && (is_closed || is_nullable(index))
     };
     let widened = (0..document.nodes.len()).filter(|index| is_widened(*index));
     let holds_widened = applied.reversed().reached_from(widened);
@@ -84,7 +85,7 @@ fn find_places(schema: &Value) -> Vec<Place> {
         .map(|(index, node)| Place {
             pointer: document.local_pointer(node),
             has_wider_branch: has_wider_branch[index],
-            moves_schemas: has_references && (has_wider_branch[index] || is_nullable(node)),
+            moves_schemas: has_references && (has_wider_branch[index] || is_nullable(index)),
         })
         .collect()
 }

@@ -18,11 +18,27 @@ const REFUSE_NULL: [&str; 9] = [
 /// The judge of an adapted tool's true arguments. It reads `schema` as adapting does: `nullable` allows null, and of a
 /// schema that is not valid, the parts that are count.
 pub fn checker(mut schema: Value) -> Result<Checker, Unreadable> {
-    if limits::check(&schema).is_ok() && has_nullable(&schema) {
-        salvage(&mut schema, Side::Input, &mut Vec::new());
-        gather(&mut schema, Side::Input);
+    if limits::check(&schema).is_err() {
+        return Checker::new(schema);
     }
-    Checker::new(schema.clone()).or_else(|_| Checker::new(readable(schema)))
+    if !has_nullable(&schema)
+        && let Ok(checker) = Checker::new(schema.clone())
+    {
+        return Ok(checker);
+    }
+    salvage(&mut schema, Side::Input, &mut Vec::new());
+    gather(&mut schema, Side::Input);
+    Checker::new(schema.clone()).or_else(|_| {
+        walk::rewrite(&mut schema, &mut drop_broken_pattern);
+        Checker::new(schema)
+    })
+}
+
+fn drop_broken_pattern(schema: &mut Value) {
+    let is_broken = |pattern| jsonschema::draft202012::new(&json!({"pattern": pattern})).is_err();
+    if schema.get("pattern").is_some_and(is_broken) {
+        take(schema, "pattern");
+    }
 }
 
 fn has_nullable(schema: &Value) -> bool {
@@ -66,25 +82,16 @@ pub(super) fn spell_out_nullable(schema: &mut Value) {
     }
 }
 
-/// The nearest schema to `schema` that a validator can read. It refuses nothing that `schema` plainly allows.
-fn readable(mut schema: Value) -> Value {
-    if limits::check(&schema).is_ok() {
-        salvage(&mut schema, Side::Input, &mut Vec::new());
-        walk::rewrite(&mut schema, &mut |schema| {
-            let is_broken =
-                |pattern| jsonschema::draft202012::new(&json!({"pattern": pattern})).is_err();
-            if schema.get("pattern").is_some_and(is_broken) {
-                take(schema, "pattern");
-            }
-        });
-    }
-    schema
-}
-
 /// Makes `schema` valid in place, and notes each correction.
 pub(super) fn salvage(schema: &mut Value, side: Side, changes: &mut Vec<Note>) {
     let at = format!("/{}", side.field());
-    salvage_keywords(schema, &at, changes);
+    let document = Document::new(schema, side);
+    let outermost = document.nodes.iter().filter(|node| node.parent.is_none());
+    for place in Vec::from_iter(outermost.map(|node| document.local_pointer(node))) {
+        if let Some(part) = schema.pointer_mut(&place) {
+            salvage_keywords(part, &format!("{at}{place}"), changes);
+        }
+    }
     for place in broken_references(schema, side) {
         if let Some(holder) = schema.pointer_mut(&place) {
             take(holder, "$ref");

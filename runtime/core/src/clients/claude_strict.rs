@@ -95,7 +95,7 @@ fn check(document: &Document<'_>, found: &mut Findings<'_>) {
 fn check_parts(node: Subschema<'_>, found: &mut Findings<'_>) {
     let parts = elements(&node.schema["allOf"]);
     // At the root, another rule reports it.
-    if parts.is_empty() || node.parent.is_none() {
+    if parts.is_empty() || node.is_root() {
         return;
     }
     let is_compound = |part: &Value| read::has_any(part, &["$ref", "anyOf", "allOf"]);

@@ -3,8 +3,9 @@
 use super::keywords::Reading;
 use super::{Note, Outcome, Status, differences, limits, rewrite};
 use crate::schema::dialect::has_versionless_label;
+use crate::schema::document::{Document, Node};
 use crate::schema::references::{self, References};
-use crate::schema::{Dialect, dialect, pointer, validity, walk};
+use crate::schema::{Dialect, Side, dialect, pointer, validity, walk};
 use crate::text;
 use serde_json::Value;
 
@@ -78,15 +79,14 @@ fn unlabelled(schema: &Value, from: Option<Dialect>) -> Decided {
 /// Converts a schema that is not the 2020-12 it claims to be, from the draft that its syntax points to.
 fn guess_draft(schema: &Value, invalid: Note, readings_agree: bool) -> Decided {
     let (mut old_bound, mut old_syntax) = (false, false);
-    walk::visit(schema, |node| {
-        let schema = node.schema;
+    for Node { schema, .. } in Document::new(schema, Side::Input).nodes {
         old_bound |=
             schema["exclusiveMinimum"].is_boolean() || schema["exclusiveMaximum"].is_boolean();
         old_syntax |= schema["items"].is_array();
         old_syntax |= schema["$id"]
             .as_str()
             .is_some_and(|id| !references::split(id).1.is_empty());
-    });
+    }
     // A 2020-12 schema with a slip in an annotation must not lose its newer keywords.
     if !(old_bound || old_syntax || readings_agree) {
         return Err(invalid);

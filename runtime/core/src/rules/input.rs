@@ -71,10 +71,11 @@ fn check_type(node: Subschema<'_>, found: &mut Findings<'_>) {
         let message = format!("`type` is the list {}", quote(&node.schema["type"]));
         found.report(&table::TYPE_LIST, node.fault_in("type"), message);
     }
-    let is_value = matches!(
-        node.under(),
-        Some("properties" | "items" | "anyOf" | "oneOf" | "$defs" | "definitions")
-    );
+    let is_value = node.is_outlying()
+        || matches!(
+            node.under(),
+            Some("properties" | "items" | "anyOf" | "oneOf" | "$defs" | "definitions")
+        );
     if is_value && !read::has_any(node.schema, &["type", "$ref", "anyOf", "oneOf", "allOf"]) {
         let hints = ["enum", "const", "properties", "items", "not"];
         let is_mild = read::has_any(node.schema, &hints);

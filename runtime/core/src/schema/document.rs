@@ -30,6 +30,11 @@ impl<'a> Node<'a> {
         matches!(self.parent, Some((ROOT, step)) if step.keyword == "properties")
     }
 
+    /// Whether it stands under an unknown keyword, so that only a reference makes it a schema.
+    pub(crate) fn is_outlying(&self) -> bool {
+        !self.origin.is_empty()
+    }
+
     pub(crate) fn keywords(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
         members(self.schema)
     }

@@ -2,9 +2,9 @@
 //!
 //! A validator of the metaschema gives the same verdicts, but building one costs more than converting a whole list.
 
-use super::document::{elements, members};
+use super::document::{Document, elements, members};
 use super::keywords::{self, Holds, Takes};
-use super::{pointer, read, walk};
+use super::{Side, pointer, read};
 use jsonschema::Draft;
 use serde_json::Value;
 use std::collections::HashSet;
@@ -42,20 +42,27 @@ impl<'a> Invalid<'a> {
 
 /// The pointer of the first value in `root` that is invalid, but for the keywords that `is_excused` picks.
 pub(crate) fn first_invalid(root: &Value, is_excused: fn(&str, &Value) -> bool) -> Option<String> {
-    let mut found = (!read::is_schema(root)).then(String::new);
-    walk::visit(root, |node| {
-        let is_unread = node
-            .path
-            .iter()
-            .any(|step| step.keyword == "additionalItems");
-        for (keyword, value) in members(node.schema) {
-            if found.is_none() && !is_unread && !is_excused(keyword, value) {
-                let first = invalid_within(keyword, value).into_iter().next();
-                found = first.map(|invalid| pointer::join(node.pointer, keyword) + &invalid.below);
+    if !read::is_schema(root) {
+        return Some(String::new());
+    }
+    let document = Document::new(root, Side::Input);
+    let mut is_unread = Vec::new();
+    for node in &document.nodes {
+        let is_skipped = (node.parent)
+            .is_some_and(|(parent, step)| is_unread[parent] || step.keyword == "additionalItems");
+        is_unread.push(is_skipped);
+        for (keyword, value) in node.keywords() {
+            if !is_skipped
+                && !is_excused(keyword, value)
+                && let Some(invalid) = invalid_within(keyword, value).first()
+            {
+                return Some(
+                    pointer::join(&document.local_pointer(node), keyword) + &invalid.below,
+                );
             }
         }
-    });
-    found
+    }
+    None
 }
 
 /// What `keyword` may not hold, in its `value`. The schemas inside it are not looked into.

@@ -3,6 +3,7 @@
 mod adapt;
 mod cases;
 mod clients;
+mod components;
 mod definitions;
 mod digits;
 mod engine;

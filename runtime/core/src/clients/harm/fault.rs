@@ -139,7 +139,7 @@ impl<'a> Fault<'a> {
     }
 
     pub(crate) fn is_at_root(&self) -> bool {
-        self.node.is_some_and(|node| node.parent.is_none())
+        self.node.is_some_and(Subschema::is_root)
     }
 
     pub(crate) fn is_in_top_property(&self) -> bool {
