@@ -6,6 +6,7 @@ use super::harm::Fault;
 use super::spec;
 use crate::names;
 use crate::schema::Dialect;
+use crate::schema::document::has_type;
 
 pub(super) const VERSION: &str = "Claude Code 2.1.358";
 
@@ -42,7 +43,7 @@ pub(super) static FACTS: Facts = Facts {
 pub(super) static AS_A_HOST: &[Line] = harms! {
     [LONG_DESCRIPTION] Anywhere Degraded Measured(VERSION) over 4096 if |it| it.path == "/description";
     [MISSING_TYPE] Input Degraded Reported("2026-08") if is_sent_as_a_string;
-    [HUGE_BOUND] Input Request Reported("2026-06");
+    [HUGE_BOUND] Input Request Reported("2026-06") if is_read_as_an_integer;
     [DATA_INCOMPLETE] Anywhere WrongResult Measured(VERSION);
     [WIDE_INTEGER] Anywhere WrongResult Reported("2026-08");
     [OVERSIZED_RESULT] Anywhere Degraded Documented("2026-12");
@@ -60,4 +61,11 @@ fn removes(fault: &Fault<'_>) -> bool {
 /// Whether nothing says what an argument is. A boolean schema there has a rule of its own.
 fn is_sent_as_a_string(fault: &Fault<'_>) -> bool {
     fault.is_in_top_property() && !fault.is_mild && !fault.schema.is_boolean()
+}
+
+fn is_read_as_an_integer(bound: &Fault<'_>) -> bool {
+    /// From here JavaScript writes an exponent, so that the API reads a float.
+    const WRITTEN_AS_FLOAT: f64 = 1e21;
+    let size = bound.value().as_f64().unwrap_or_default().abs();
+    size < WRITTEN_AS_FLOAT || has_type(bound.schema, "integer")
 }

@@ -179,13 +179,26 @@ impl ParameterCounts {
         self.optional + self.unions
     }
 
-    pub(crate) fn add(&mut self, other: Self) {
-        self.optional += other.optional;
-        self.unions += other.unions;
+    /// Adds `tool` to the request that these count, and reports it if it is the first past a limit.
+    pub(crate) fn add_tool(&mut self, tool: &Value, found: &mut Findings<'_>) {
+        if !found.wants(&table::STRICT_REQUEST_LIMIT) || self.excess().is_some() {
+            return;
+        }
+        let own = Self::of(&tool["inputSchema"]);
+        // A tool that is past a limit by itself has a finding of its own, and is never sent as strict.
+        if own.excess().is_none() {
+            self.optional += own.optional;
+            self.unions += own.unions;
+        }
+        if let Some(excess) = self.excess() {
+            let message = format!("the tools up to this one have {excess}");
+            let fault = Fault::at("/inputSchema").mild_if(true);
+            found.report(&table::STRICT_REQUEST_LIMIT, fault, message);
+        }
     }
 
     /// The words for a count that is past its limit.
-    pub(crate) fn excess(self) -> Option<String> {
+    fn excess(self) -> Option<String> {
         let (count, what, most) = match self.optional > MOST_OPTIONAL {
             true => (self.optional, "optional parameters", MOST_OPTIONAL),
             false => (self.unions, "parameters with a union type", MOST_UNIONS),

@@ -118,10 +118,10 @@ fn check(document: &Document<'_>, found: &mut Findings<'_>) {
 }
 
 /// Reports an input schema that Codex would shrink.
-pub(crate) fn check_size(document: &Document<'_>, found: &mut Findings<'_>) {
+pub(super) fn check_size(document: &Document<'_>, found: &mut Findings<'_>) {
     let root = Subschema::new(document, ROOT);
     // Codex adds little to a schema, so a small one need not be measured.
-    if byte_size(root.schema) <= LARGEST_SCHEMA / 2 {
+    if !found.wants(&table::LARGE_INPUT) || byte_size(root.schema) <= LARGEST_SCHEMA / 2 {
         return;
     }
     let size = byte_size(&as_sent(root.schema, &reach(document)));

@@ -67,7 +67,7 @@ pub struct Facts {
     /// The rules in which it is known to differ from that SDK.
     pub(super) differs_in: &'static [&'static Rule],
     /// A check of an input schema that no other client needs. What it finds or takes back is for this client alone.
-    pub(crate) check: Option<fn(&Document<'_>, &mut Findings<'_>)>,
+    pub(super) check: Option<fn(&Document<'_>, &mut Findings<'_>)>,
 }
 
 impl Facts {

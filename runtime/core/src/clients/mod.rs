@@ -10,7 +10,7 @@ pub(crate) mod harm;
 mod claude;
 mod claude_code;
 pub(crate) mod claude_strict;
-pub(crate) mod codex;
+mod codex;
 mod copilot_studio;
 mod cursor;
 mod deepseek;
@@ -28,7 +28,9 @@ mod vscode;
 
 pub use facts::Facts;
 
+use crate::schema::document::Document;
 use crate::table;
+use harm::Findings;
 use std::fmt;
 
 /// Declares [`Client`], with a variant for each file of facts.
@@ -115,6 +117,19 @@ impl Client {
     pub fn from_name(name: &str) -> Option<Self> {
         Self::KNOWN.iter().copied().find(|it| it.name() == name)
     }
+}
+
+/// Makes the checks of an input schema that are in the clients' own files.
+///
+/// They come after all others, as a client that reads only part of a schema takes back what was found in the rest.
+pub(crate) fn check_input(document: &Document<'_>, found: &mut Findings<'_>) {
+    // Several clients have this harm, and share one finding.
+    codex::check_size(document, found);
+    found.for_each_client(|client, found| {
+        if let Some(check) = facts(client).check {
+            check(document, found);
+        }
+    });
 }
 
 /// The name that stands for every client.

@@ -146,12 +146,7 @@ fn check_defaults(node: Subschema<'_>, found: &mut Findings<'_>) {
 }
 
 fn check_bounds(node: Subschema<'_>, found: &mut Findings<'_>) {
-    /// From here JavaScript writes an exponent, so that the API reads a float.
-    const WRITTEN_AS_FLOAT: f64 = 1e21;
-    let is_huge = |bound: &&Value| {
-        let size = bound.as_f64().unwrap_or_default().abs();
-        size >= i64::MAX as f64 && (size < WRITTEN_AS_FLOAT || has_type(node.schema, "integer"))
-    };
+    let is_huge = |bound: &&Value| bound.as_f64().map(f64::abs) >= Some(i64::MAX as f64);
     for keyword in ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"] {
         if let Some(bound) = node.schema.get(keyword).filter(is_huge) {
             let message = format!("`{keyword}` is {bound}");

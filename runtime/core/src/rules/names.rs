@@ -6,8 +6,6 @@ use crate::schema::pointer;
 use crate::table;
 use crate::text::quote;
 
-/// Cursor drops a tool once its name and the server's have this many characters together.
-const TOO_LONG_WITH_SERVER: usize = 60;
 /// What hosts put around the server's name, in `mcp__SERVER__TOOL`.
 const PREFIX_LENGTH: usize = "mcp__".len() + "__".len();
 
@@ -54,9 +52,11 @@ fn check_length(name: &str, server: Option<&str>, found: &mut Findings<'_>) {
             format!("{with_prefix}, the name has {prefixed} characters, more than {MAX_LENGTH}");
         found.report(&table::NAME_WITH_PREFIX, fault, message);
     }
-    if server_length + length >= TOO_LONG_WITH_SERVER {
+    let fault = fault.with_count(server_length + length);
+    if let Some(limit) = found.limits(&table::TOOL_NAME_WITH_SERVER, fault).min() {
+        let shared = limit + 1;
         let mut message = format!(
-            "the name has {length} of the {TOO_LONG_WITH_SERVER} characters that it shares with the server's"
+            "the name has {length} of the {shared} characters that it shares with the server's"
         );
         if let Some(server) = server {
             message += &format!(", and {} has {server_length}", quote(server));

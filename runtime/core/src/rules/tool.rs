@@ -4,7 +4,7 @@ use super::{
     definition, header, input, names, objects, output, patterns, references, siblings, validity,
 };
 use crate::clients::harm::{Fault, Finding, Findings, Reach, Subschema, ToolPart};
-use crate::clients::{self, Client, codex};
+use crate::clients::{self, Client};
 use crate::convert::{dialect_differences, limits};
 use crate::schema::Side;
 use crate::schema::document::{Document, ROOT};
@@ -68,15 +68,7 @@ fn check_input(document: &Document<'_>, found: &mut Findings<'_>) {
     header::check(document, found);
     siblings::check(document, found);
     objects::check(document, found);
-    if found.wants(&table::LARGE_INPUT) {
-        codex::check_size(document, found);
-    }
-    // These come last, as a client that reads only part of a schema takes back what was found in the rest.
-    found.for_each_client(|client, found| {
-        if let Some(check) = clients::facts(client).check {
-            check(document, found);
-        }
-    });
+    clients::check_input(document, found);
 }
 
 fn check_output(document: &Document<'_>, found: &mut Findings<'_>) {
