@@ -18,7 +18,8 @@
 //! | `schema` | Dialects, sides, keywords, formats, pointers, references and the walker |
 //! | [`advice`], [`names`], [`pattern`], [`text`] | The rules that hold both when compiling and at run time |
 //!
-//! The derives need only the last row. The others come with the feature `schemas`.
+//! The derives need only the last row. The others come with the feature `schemas`, but for what only a relay of
+//! messages needs, which comes with `engine`.
 
 #[cfg(feature = "schemas")]
 pub mod adapt;

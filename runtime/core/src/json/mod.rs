@@ -8,7 +8,7 @@ pub(crate) use verbatim::Verbatim;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 /// The length of `value` as compact JSON, which is counted and not kept.
 pub fn byte_size(value: &(impl serde::Serialize + ?Sized)) -> usize {
@@ -65,33 +65,8 @@ pub(crate) fn splice<'a>(
     out + &text[copied..]
 }
 
-/// The `list` of `length` items, with only those that are `kept`, and with `edits` made to them, if that is another.
-pub(crate) fn edit_list(
-    list: &str,
-    length: usize,
-    kept: &[&str],
-    edits: Vec<(&str, String)>,
-) -> Option<String> {
-    if kept.len() == length {
-        return (!edits.is_empty()).then(|| splice(list, edits));
-    }
-    let edits: HashMap<_, _> = edits
-        .iter()
-        .map(|(old, new)| (old.as_ptr(), new.as_str()))
-        .collect();
-    let items: Vec<_> = kept
-        .iter()
-        .map(|old| *edits.get(&old.as_ptr()).unwrap_or(old))
-        .collect();
-    Some(format!("[{}]", items.join(",")))
-}
-
-/// Whether `value` has a float anywhere, whose text may have had more digits.
-pub(crate) fn has_float(value: &Value) -> bool {
-    has_float_that(value, |_| true)
-}
-
-fn has_float_that(value: &Value, is_wanted: fn(f64) -> bool) -> bool {
+/// Whether `value` has a float anywhere that `is_wanted`.
+pub(crate) fn has_float_that(value: &Value, is_wanted: fn(f64) -> bool) -> bool {
     match value {
         Value::Number(number) => number.is_f64() && number.as_f64().is_some_and(is_wanted),
         Value::Array(items) => items.iter().any(|item| has_float_that(item, is_wanted)),

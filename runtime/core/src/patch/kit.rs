@@ -1,8 +1,6 @@
 //! Decides on one tool's definition.
 
-use super::cache::Cache;
-use super::engine::Call;
-use super::{Options, TaskCalls, Tool};
+use super::{Options, Tool};
 use crate::adapt::{Adapter, Conflict, Mapping};
 use crate::convert::{self, Note, Outcome};
 use crate::json::Digits;
@@ -18,9 +16,8 @@ pub struct Kit {
     adapter: Option<Adapter>,
     /// The names in `options.hide`, each also as the clients would know it.
     pub(super) hidden: HashSet<String>,
-    pub(super) cache: Cache,
-    /// The tasks of all its engines.
-    pub(super) tasks: TaskCalls<Call>,
+    #[cfg(feature = "engine")]
+    pub(super) cache: super::engine::Cache,
 }
 
 /// What has become of a tool.
@@ -60,8 +57,8 @@ impl Kit {
             adapter: adapts.then(|| Adapter::new(&options.clients)).transpose()?,
             options,
             hidden: HashSet::new(),
-            cache: Cache::default(),
-            tasks: TaskCalls::default(),
+            #[cfg(feature = "engine")]
+            cache: Default::default(),
         };
         for name in &kit.options.hide {
             kit.hidden.extend([name.clone(), kit.advertised(name)]);
@@ -135,7 +132,7 @@ impl Kit {
         };
         let adapted = match adapter.adapt_exactly(&converted, digits) {
             Ok(adapted) => adapted,
-            Err(reason) => return Listing::LeftOut(reason.to_string()),
+            Err(reason) => return Listing::LeftOut(reason),
         };
         changes.extend(adapted.changes);
         Listing::Listed {

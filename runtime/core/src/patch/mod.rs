@@ -1,26 +1,23 @@
 //! The patch kit: what becomes of a server's tools, calls and results on their way to a client and back.
 //!
-//! It has no I/O, clock or thread. A host that relays messages gives each to an [`Engine`], and sends on what that
+//! It has no I/O, clock or thread. A host that relays messages gives each to an `Engine`, and sends on what that
 //! returns. A host that has the tools at hand, such as `migrate` or a Rust server, asks the [`Kit`] about each.
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `kit`, `hide` | One tool's definition: convert it, and adapt it or hide it |
+//! | `kit` | One tool's definition: convert it, and adapt it or hide it |
 //! | `tool`, `results`, `tasks` | One call: map its arguments back, repair and check them, and mend its result |
-//! | `pages` | Mend what surrounds the tools: the handshake, and the other fields of a page |
-//! | `engine`, `cache` | One connection: which message is what, and which tools it has seen |
+//! | `engine` | One connection: which message is what, which tools it has seen, and what surrounds them |
 
-mod cache;
+#[cfg(feature = "engine")]
 mod engine;
-mod hide;
 mod kit;
-mod pages;
 mod results;
 mod tasks;
 mod tool;
 
-pub use engine::{Engine, MESSAGE_BYTES, Step};
-pub use hide::IdleHide;
+#[cfg(feature = "engine")]
+pub use engine::{Engine, IdleHide, MESSAGE_BYTES, Step};
 pub use kit::{Kit, Listing, Prepared};
 pub use results::{Mended, move_data_into_text};
 pub use tasks::TaskCalls;
@@ -61,14 +58,6 @@ pub enum Host {
 }
 
 impl Host {
-    /// The option `hide` for `tool`, as a message quotes it.
-    fn hide(self, tool: &str) -> String {
-        match self {
-            Self::Proxy | Self::RemoteProxy => format!("`--hide {tool}`"),
-            Self::Library | Self::Package => format!("`hide: [{tool:?}]`"),
-        }
-    }
-
     /// The option `drop_output_schema` for `tool`, as a message quotes it.
     fn drop_output_schema(self, tool: &str) -> String {
         match self {

@@ -1,12 +1,12 @@
 //! Decides on one `tools/call`: it is refused, or it goes on in its true form.
 
+use super::cache::Fate;
 use super::client::{Params, Ruling};
 use super::lister::Listed;
 use super::{Call, Engine, Request};
 use crate::convert::MAX_DEPTH;
 use crate::json::{self, Digits, Verbatim};
 use crate::patch::Tool;
-use crate::patch::cache::Fate;
 use crate::patch::results::{error_result, text_block};
 use crate::rpc::{self, Envelope};
 use crate::schema::check::{self, Fault, Faults};
@@ -107,8 +107,9 @@ impl Engine {
     ) -> Result<Option<String>, Faults> {
         let name = tool.true_name();
         let parsed = digits.parse(text).ok();
+        let has_float = |value| json::has_float_that(value, |_| true);
         // A value spells strings and integers as well as any text does.
-        let needs_spellings = parsed.as_ref().is_none_or(json::has_float);
+        let needs_spellings = parsed.as_ref().is_none_or(has_float);
         // Half a surrogate pair and `1e999` are JSON too, though serde_json has no value for them.
         let parsed = parsed.or_else(|| {
             let lenient = Verbatim::new(text, digits.clone());

@@ -1,8 +1,8 @@
 //! The tools that one connection has seen listed.
 
+use super::cache::{Entry, Fate};
 use crate::names::closest;
 use crate::patch::Kit;
-use crate::patch::cache::{Entry, Fate};
 use std::collections::HashMap;
 use std::sync::Arc;
 

@@ -1,10 +1,10 @@
 //! The client's messages: each goes on, is answered in the server's place, or waits for a list.
 
 use super::lister::Listed;
+use super::pages;
 use super::{CALL, CANCELLED, DISCOVER, Engine, INITIALIZE, LIST, ListRequest, OTHER_LISTS};
 use super::{Request, Step, TASK_RESULT, TASK_STATE, id_at_an_end, read, size_limit, without_mark};
 use crate::json;
-use crate::patch::pages;
 use crate::rpc::{self, Envelope, Id};
 use serde::Deserialize;
 use serde_json::Value;

@@ -1,19 +1,24 @@
 //! One connection between a client and a server, as a state machine.
 
+mod cache;
 mod calls;
 mod catalog;
 mod client;
+mod hide;
 mod lister;
+mod pages;
 mod results;
 mod server;
 
-pub(super) use results::Call;
+pub(super) use cache::Cache;
+pub use hide::IdleHide;
 
 use super::{Kit, TaskCalls};
 use crate::rpc::{self, Envelope, Id};
 use crate::rules::REVISIONS;
 use catalog::Catalog;
 use lister::Lister;
+use results::Call;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -4,13 +4,13 @@
 //! puts it in the task's state, which `tasks/get` and `notifications/tasks` carry.
 
 use super::Engine;
+use super::cache::{Entry, Fate};
 use crate::json;
-use crate::patch::cache::{Entry, Fate};
 use std::sync::Arc;
 
 /// What it takes to mend the result of a call.
 #[derive(Clone, Debug)]
-pub(in crate::patch) struct Call {
+pub(super) struct Call {
     pub(super) entry: Arc<Entry>,
     pub(super) revision: Arc<str>,
 }
@@ -32,7 +32,7 @@ impl Engine {
         }
         if let Some(id) = mended.task {
             self.tasks.insert(&id, call.clone());
-            self.kit.tasks.insert(&id, call.clone());
+            self.kit.cache.tasks.insert(&id, call.clone());
         }
         mended.result
     }
@@ -42,7 +42,9 @@ impl Engine {
         let [id] = json::named_members(object, ["taskId"]);
         let id: String = serde_json::from_str(id?).ok()?;
         // Two sessions may use one id, but a stateless server is asked for a task on another connection.
-        self.tasks.get(&id).or_else(|| self.kit.tasks.get(&id))
+        self.tasks
+            .get(&id)
+            .or_else(|| self.kit.cache.tasks.get(&id))
     }
 
     /// The `state` of a task as the client is to get it, if that is another.

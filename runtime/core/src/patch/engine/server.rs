@@ -1,15 +1,15 @@
 //! The server's messages: lists are converted, and with chosen clients, results and pages are mended.
 
+use super::cache::{Entry, Fate};
+use super::pages::{self, MendedPage};
 use super::{
     Engine, LIST_CHANGED, ListRequest, Request, Step, TASK_CHANGED, id_at_an_end, read, size_limit,
 };
 use crate::json;
-use crate::patch::cache::{Entry, Fate};
-use crate::patch::pages::{self, MendedPage};
 use crate::rpc::{self, Envelope, Id};
 use crate::rules::REVISIONS;
 use serde_json::{Value, json};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// How many places of a stray line are tried as the start of a reply.
@@ -132,7 +132,7 @@ impl Engine {
             }
             kept.push(*own_text);
         }
-        let Some(new) = json::edit_list(text, messages.len(), &kept, edits) else {
+        let Some(new) = edit_list(text, messages.len(), &kept, edits) else {
             return true;
         };
         if !kept.is_empty() {
@@ -264,7 +264,7 @@ impl Engine {
                 edits.extend(new.clone().map(|new| (*text, new)));
             }
         }
-        let new = json::edit_list(list, tools.len(), &kept, edits)?;
+        let new = edit_list(list, tools.len(), &kept, edits)?;
         Some(json::splice(result, [(list, new)]))
     }
 
@@ -328,4 +328,25 @@ impl Engine {
                 .push(format!("the server wrote: {}", stray.trim_end()));
         }
     }
+}
+
+/// The `list` of `length` items, with only those that are `kept`, and with `edits` made to them, if that is another.
+fn edit_list(
+    list: &str,
+    length: usize,
+    kept: &[&str],
+    edits: Vec<(&str, String)>,
+) -> Option<String> {
+    if kept.len() == length {
+        return (!edits.is_empty()).then(|| json::splice(list, edits));
+    }
+    let edits: HashMap<_, _> = edits
+        .iter()
+        .map(|(old, new)| (old.as_ptr(), new.as_str()))
+        .collect();
+    let items: Vec<_> = kept
+        .iter()
+        .map(|old| *edits.get(&old.as_ptr()).unwrap_or(old))
+        .collect();
+    Some(format!("[{}]", items.join(",")))
 }

@@ -1,7 +1,7 @@
 //! Finds the tools that a misspelt name in `hide` may have meant.
 
-use super::Kit;
 use crate::names::closest;
+use crate::patch::{Host, Kit};
 
 /// A name in `hide` that no tool has.
 #[derive(Clone, Debug)]
@@ -28,7 +28,10 @@ impl Kit {
             names.iter().copied().zip(names).chain(advertised)
         };
         let idle = |word: &String| {
-            let option = self.options.host.hide(word);
+            let option = match self.options.host {
+                Host::Proxy | Host::RemoteProxy => format!("`--hide {word}`"),
+                Host::Library | Host::Package => format!("`hide: [{word:?}]`"),
+            };
             let mut message = format!("{option} names no tool of this server");
             let mut suspects = Vec::new();
             if let Some(meant) = closest(word, known().map(|(name, _)| name)) {

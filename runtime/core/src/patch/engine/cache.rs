@@ -1,10 +1,11 @@
-//! What the engines of one kit share: the tools that have been prepared, and what has been said about them.
+//! What the engines of one kit share: the tools that have been prepared, what has been said about them, and their tasks.
 //!
 //! A tool is found by its text, so a changed one, or another caller's of the same name, never gets a stale entry.
 
-use super::{Host, Kit, Listing, Prepared, Tool};
+use super::Call;
 use crate::convert::MAX_DEPTH;
 use crate::json::{Digits, Verbatim};
+use crate::patch::{Host, Kit, Listing, Prepared, TaskCalls, Tool};
 use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,7 +17,10 @@ const CAPACITY: usize = 8 << 20;
 const MAX_SAID: usize = 1_000;
 
 #[derive(Debug, Default)]
-pub(super) struct Cache(Mutex<State>);
+pub(in crate::patch) struct Cache {
+    state: Mutex<State>,
+    pub(super) tasks: TaskCalls<Call>,
+}
 
 #[derive(Debug, Default)]
 struct State {
@@ -46,7 +50,7 @@ pub(super) enum Fate {
 impl Cache {
     /// No update leaves the state unsound, so a poisoned lock is as good as any.
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
