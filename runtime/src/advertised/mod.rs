@@ -9,7 +9,7 @@ use rmcp::model::{
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
-use tooldef_core::adapt::Conflict;
+use tooldef_core::adapt::{Adapter, Conflict};
 use tooldef_core::json::Digits;
 use tooldef_core::patch::{self, Kit, Listing, Options};
 use tooldef_core::rules::REVISIONS;
@@ -28,7 +28,7 @@ impl Advertiser {
 
     /// Fails if no one definition suits all the clients.
     pub(crate) fn check(&self) -> Result<(), Conflict> {
-        Kit::new(self.options.clone()).map(drop)
+        Adapter::new(&self.options.clients).map(drop)
     }
 
     pub(crate) fn apply(&self, tool: &Tool) -> Arc<Advertised> {

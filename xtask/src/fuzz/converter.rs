@@ -38,7 +38,7 @@ pub fn converter(input: &[u8]) {
     if let Ok(adapted) = Adapter::new(&[client]).unwrap().adapt(&converted) {
         for arguments in arguments {
             // A refusal is as good as a mapping here.
-            let _ = adapted.mapping.restore(&mut arguments.clone());
+            let _ = adapted.mapping.restore(&mut arguments.clone(), None);
         }
     }
 }

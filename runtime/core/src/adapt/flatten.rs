@@ -5,6 +5,7 @@
 
 use super::parts::merge_parts;
 use super::references::Definitions;
+use super::unions::is_closed;
 use super::{loosen, restate};
 use crate::schema::edit::{self, keywords, object_under, set, take, take_list};
 use crate::schema::read;
@@ -57,8 +58,6 @@ pub(super) fn invites_others(schema: &Value) -> bool {
 
 /// Gives `schema` the properties of its `branches`, of which a value fits at least one.
 pub(super) fn declare_from(schema: &mut Value, branches: &[Value]) {
-    let is_closed =
-        |schema: &Value| schema["additionalProperties"] == false && !invites_others(schema);
     let (mut names, mut variants) = (Vec::new(), HashMap::<_, Vec<_>>::new());
     for branch in branches {
         let undeclared =

@@ -36,12 +36,9 @@ impl Mapping {
     ///
     /// It checks nothing else: what is in neither form is left for the true schema to refuse. The error is the place of
     /// a JSON text that cannot be read or that holds an integer beyond 64 bits, or of an argument that is given twice.
-    pub fn restore(&self, arguments: &mut Value) -> Result<bool, Note> {
-        self.restore_exactly(arguments, None)
-    }
-
-    /// [`restore`](Self::restore), for a caller that can pass on the integers beyond 64 bits which `digits` takes.
-    pub fn restore_exactly(
+    ///
+    /// A caller that can pass such integers on gives the `digits` that take them.
+    pub fn restore(
         &self,
         arguments: &mut Value,
         digits: Option<&mut Digits>,

@@ -2,7 +2,7 @@
 
 use crate::schema::document::members;
 use crate::schema::edit::{set, take};
-use crate::schema::walk;
+use crate::schema::{read, walk};
 use serde_json::Value;
 
 const PREFIX: &str = "tooldef:wire:";
@@ -34,8 +34,7 @@ pub(super) fn has_any(schema: &Value) -> bool {
 
 /// Whether the value that `schema` judges, or its own members, have another form on the wire.
 pub(super) fn is_encoded(schema: &Value) -> bool {
-    let marks = [TEXT, MEMBERS, OPTIONAL, ABSENT, RENAMED, OTHERS];
-    marks.iter().any(|mark| schema.get(mark).is_some())
+    read::has_any(schema, &[TEXT, MEMBERS, OPTIONAL, ABSENT, RENAMED, OTHERS])
 }
 
 /// `schema` as a client sees it.

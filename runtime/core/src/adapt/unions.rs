@@ -58,7 +58,8 @@ pub(super) fn selects<'a>(option: &'a Value, value: &Value, follow: Follow<'a, '
         && members.iter().all(fits)
 }
 
-fn is_closed(schema: &Value) -> bool {
+/// Whether an object may have only the members that it declares.
+pub(super) fn is_closed(schema: &Value) -> bool {
     schema["additionalProperties"] == false && schema.get("patternProperties").is_none()
 }
 

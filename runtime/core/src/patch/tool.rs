@@ -125,7 +125,7 @@ impl Tool {
         arguments: &mut Value,
         digits: Option<&mut Digits>,
     ) -> Result<bool, Faults> {
-        let restored = self.mapping.restore_exactly(arguments, digits);
+        let restored = self.mapping.restore(arguments, digits);
         restored.map_err(|note| Fault::new(note.pointer, note.message).into())
     }
 

@@ -133,11 +133,6 @@ impl<'a> Document<'a> {
         format!("/{}{}", self.side.field(), self.local_pointer(node))
     }
 
-    /// The pointer of one of `node`'s keywords inside the tool.
-    pub(crate) fn pointer_to(&self, node: &Node<'a>, keyword: &str) -> String {
-        pointer::join(&self.pointer(node), keyword)
-    }
-
     /// The innermost node around `pointer`, which starts at the schema's root, and the tokens that lead on from it.
     pub(crate) fn around(&self, pointer: &str) -> (usize, Vec<String>) {
         let (mut value, mut node, mut below) = (self.root().schema, ROOT, Vec::new());

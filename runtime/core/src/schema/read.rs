@@ -1,5 +1,6 @@
 //! Reads single keywords of a schema, whatever its state: a missing or malformed one reads as empty.
 
+use super::document::{elements, members};
 use super::pointer;
 use serde_json::Value;
 
@@ -66,15 +67,11 @@ pub fn type_of(value: &Value) -> &'static str {
 
 /// Whether `type` allows the JSON type of `value`. Any number counts as an integer here.
 pub fn admits_kind(schema: &Value, value: &Value) -> bool {
-    schema.get("type").is_none()
-        || types(schema).any(|name| match value {
-            Value::Null => name == "null",
-            Value::Bool(_) => name == "boolean",
-            Value::Number(_) => name == "number" || name == "integer",
-            Value::String(_) => name == "string",
-            Value::Array(_) => name == "array",
-            Value::Object(_) => name == "object",
-        })
+    let admits = |name| match value {
+        Value::Number(_) => name == "number" || name == "integer",
+        _ => name == type_of(value),
+    };
+    schema.get("type").is_none() || types(schema).any(admits)
 }
 
 /// The values of `enum` or `const`.
@@ -93,17 +90,12 @@ pub fn branches(schema: &Value) -> Option<&[Value]> {
 
 /// The names and schemas in `properties`.
 pub fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    let properties = schema["properties"].as_object().into_iter().flatten();
-    properties.map(|(name, schema)| (name.as_str(), schema))
+    members(&schema["properties"])
 }
 
 /// The strings in an array.
 pub fn strings(array: &Value) -> impl Iterator<Item = &str> {
-    array
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
+    elements(array).iter().filter_map(Value::as_str)
 }
 
 /// The names in `required`.

@@ -1,7 +1,7 @@
 //! One breach of a rule as a check sees it, before the clients' facts have said whom it hurts.
 
 use crate::schema::document::{Document, Node, ROOT};
-use crate::schema::{Dialect, validity};
+use crate::schema::{Dialect, pointer, validity};
 use serde_json::Value;
 use std::ops::Deref;
 
@@ -119,7 +119,7 @@ impl<'a> Fault<'a> {
         match self.node {
             None => self.path.to_owned(),
             Some(node) if self.keyword.is_empty() => node.document.pointer(&node),
-            Some(node) => node.document.pointer_to(&node, self.keyword) + self.path,
+            Some(node) => pointer::join(&node.document.pointer(&node), self.keyword) + self.path,
         }
     }
 

@@ -18,7 +18,7 @@ pub fn adapt(clients: &[Client], tool: &Value) -> Adapted {
 }
 
 pub fn restored(adapted: &Adapted, mut arguments: Value) -> Value {
-    adapted.mapping.restore(&mut arguments).unwrap();
+    adapted.mapping.restore(&mut arguments, None).unwrap();
     arguments
 }
 

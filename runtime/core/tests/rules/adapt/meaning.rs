@@ -223,14 +223,14 @@ fn wide_integers_keep_their_digits_in_text_or_are_refused() {
     assert_eq!(
         adapted
             .mapping
-            .restore(&mut sent.clone())
+            .restore(&mut sent.clone(), None)
             .unwrap_err()
             .pointer,
         "/any"
     );
     adapted
         .mapping
-        .restore_exactly(&mut sent, Some(&mut digits))
+        .restore(&mut sent, Some(&mut digits))
         .unwrap();
     assert_eq!(
         digits.restore(&sent.to_string()),

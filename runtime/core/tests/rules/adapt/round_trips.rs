@@ -121,7 +121,7 @@ impl Tally {
                     let mut restored = form.clone();
                     adapted
                         .mapping
-                        .restore(&mut restored)
+                        .restore(&mut restored, None)
                         .unwrap_or_else(|note| panic!("{note} in {form}\n{story}"));
                     (form, restored)
                 };
