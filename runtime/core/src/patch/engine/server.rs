@@ -318,8 +318,10 @@ impl Engine {
             if self.relay(reply, &[(reply, message)], step) {
                 step.to_client.push(reply.to_owned());
             }
-            // The line may only have logged a reply that is still to come.
-            self.expect(id, Request::Done);
+            // The line may only have logged a reply that is still to come. A page that waits for a list stays open.
+            if !self.open.contains_key(&id) {
+                self.expect(id, Request::Done);
+            }
         } else if is_nearly_a_message {
             return self.pass_unreadable(text, step);
         }

@@ -186,6 +186,20 @@ fn a_hide_that_matches_on_a_later_page_costs_no_other_tool() {
 }
 
 #[test]
+fn a_page_behind_stray_output_still_arrives_after_waiting_for_the_whole_list() {
+    let mut engine = engine(Options {
+        hide: vec!["delete_notes".to_owned()],
+        ..options(&[Client::Sdk])
+    });
+    let _ = engine.from_client(&request(1, "tools/list", json!({})));
+    let page = json!({"tools": [tool("delete_note", json!({}))], "nextCursor": "2"});
+    let step = engine.from_server(&format!("sending {}", reply(1, &page)));
+    let step = serve(&mut engine, &step, page);
+    let step = serve(&mut engine, &step, json!({"tools": []}));
+    assert_eq!(only(&step.to_client)["result"]["tools"], json!([]));
+}
+
+#[test]
 fn a_message_that_cannot_be_checked_is_answered_under_its_id() {
     let mut engine = hiding("wipe");
     let lenient =
