@@ -109,6 +109,15 @@ fn call_keeps_the_digits_of_wide_integers_both_ways() {
 }
 
 #[test]
+fn a_list_of_wide_integers_hides_none_that_follows_it() {
+    let wide = u64::MAX;
+    let sandbox = serving(Value::Null, json!({"ids": vec![wide; 9], "total": wide}));
+    let run = sandbox.run(["test", "--", &PROGRAM]).exits(1);
+    run.says("/structuredContent/ids/0 ")
+        .says("/structuredContent/total ");
+}
+
+#[test]
 fn a_float_in_plain_digits_is_no_wide_integer() {
     let sandbox = serving(
         json!({"type": "object", "properties": {"n": {"type": "number"}}}),

@@ -1,29 +1,37 @@
 //! Finds the integers of `structuredContent` that a JavaScript client does not get as they were sent.
 
-use super::breach::{Breach, STRUCTURED};
+use super::breach::{Breach, STRUCTURED, general_place};
 use crate::json::wide_integers;
 use crate::schema::pointer;
 use crate::schema::read::{self, MAX_SAFE_INTEGER};
 use crate::table;
 use crate::text::quote;
 use serde_json::{Number, Value};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-/// How many wide integers of one result are reported.
+/// At how many places of one result wide integers are reported, and after how many of them the rest of a list is passed over.
 const MOST_REPORTED: usize = 5;
 
 /// How many floats away from its integer a [stand-in](crate::json::Digits) is looked for.
 const NEAR: u64 = 1 << 24;
 
 /// `message` is the whole reply, in which a number has all its digits. `schema` is null if the tool has none.
-pub(super) fn check(structured: &Value, schema: &Value, message: &str) -> Vec<Breach> {
+pub(super) fn check(
+    structured: &Value,
+    schema: &Value,
+    declared: &HashSet<String>,
+    message: &str,
+) -> Vec<Breach> {
     if !has_wide_number(structured) {
         return Vec::new();
     }
     let mut search = Search {
         root: schema,
+        declared,
         beyond_64_bits: integers_beyond_64_bits(message),
         breaches: Vec::new(),
+        places: HashSet::new(),
+        count: 0,
     };
     search.visit(structured, &[schema], STRUCTURED);
     search.breaches
@@ -45,14 +53,19 @@ fn integers_beyond_64_bits(message: &str) -> BTreeMap<u64, &str> {
 
 struct Search<'a> {
     root: &'a Value,
+    declared: &'a HashSet<String>,
     beyond_64_bits: BTreeMap<u64, &'a str>,
     breaches: Vec<Breach>,
+    /// Their places. The elements of a list share theirs, so they leave room for what follows the list.
+    places: HashSet<String>,
+    /// How many wide integers were found, repeats included.
+    count: usize,
 }
 
 impl<'a> Search<'a> {
     /// `schemas` are those that may describe `value`.
     fn visit(&mut self, value: &Value, schemas: &[&'a Value], at: &str) {
-        if self.breaches.len() >= MOST_REPORTED || !has_wide_number(value) {
+        if self.places.len() >= MOST_REPORTED || !has_wide_number(value) {
             return;
         }
         let mut options = Vec::new();
@@ -65,7 +78,11 @@ impl<'a> Search<'a> {
         match value {
             Value::Array(items) => {
                 let inner: Vec<_> = options.iter().map(|option| &option["items"]).collect();
+                let enough = self.count + MOST_REPORTED;
                 for (index, item) in items.iter().enumerate() {
+                    if self.count >= enough {
+                        break;
+                    }
                     self.visit(item, &inner, &pointer::join(at, &index.to_string()));
                 }
             }
@@ -101,7 +118,10 @@ impl<'a> Search<'a> {
             let digits = quote(digits);
             let message = format!("JavaScript cannot tell {digits} from its neighbours");
             let breach = Breach::new(&table::WIDE_INTEGER, at, message);
-            self.breaches.push(breach);
+            self.count += 1;
+            if self.places.insert(general_place(at, self.declared)) {
+                self.breaches.push(breach);
+            }
         }
     }
 }

@@ -144,7 +144,12 @@ impl ResultChecker {
             breaches.extend(text::check(result, structured));
         }
         let schema = &self.tool["outputSchema"];
-        breaches.extend(integers::check(structured, schema, received.message));
+        breaches.extend(integers::check(
+            structured,
+            schema,
+            &self.declared,
+            received.message,
+        ));
         breaches.extend(size(&self.tool, received));
         breaches.retain(|breach| !self.spares(breach));
         let findings = breaches.into_iter().map(|breach| self.finding(breach));
