@@ -1,7 +1,7 @@
 //! What settings and baselines change in `tooldef test`.
 
 use super::{calls, found, run, scripted};
-use serde_json::json;
+use serde_json::{Value, json};
 use tooldef_test_support::Sandbox;
 use tooldef_test_support::mock::PROGRAM;
 
@@ -81,6 +81,35 @@ fn a_baseline_excuses_known_results_and_shares_its_file_with_lint() {
     let unused = new.json()["unused"].take();
     assert_eq!(unused.as_array().unwrap().len(), 1);
     assert_eq!(unused[0]["tool"], "bad_member");
+}
+
+#[test]
+fn a_baselined_field_hides_no_other_that_breaks_the_same_keyword() {
+    let text = json!({"$ref": "#/$defs/text"});
+    let output = json!({
+        "type": "object",
+        "properties": {"a": text, "b": text},
+        "required": ["a", "b"],
+        "$defs": {"text": {"type": "string"}},
+    });
+    for (known, worse) in [
+        (json!({"a": 1, "b": ""}), json!({"a": 1, "b": 1})),
+        (json!({"b": ""}), json!({})),
+    ] {
+        let sandbox = Sandbox::new();
+        let test = |data: &Value, flag| {
+            let content = json!([{"type": "text", "text": data.to_string()}]);
+            let result = json!({"content": content, "structuredContent": data});
+            let script = scripted(json!({"type": "object"}), output.clone());
+            script.reply("tools/call", result).save(&sandbox, "script");
+            sandbox.run(["test", flag, "b.json", "--", &PROGRAM, "script"])
+        };
+        test(&known, "--write-baseline").exits(0);
+        test(&known, "--baseline").exits(0);
+        test(&worse, "--baseline")
+            .exits(1)
+            .says("/structuredContent/b");
+    }
 }
 
 #[test]

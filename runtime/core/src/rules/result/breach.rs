@@ -2,7 +2,7 @@
 
 use crate::schema::pointer;
 use crate::table::Rule;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 pub(super) const STRUCTURED: &str = "/structuredContent";
 
@@ -46,4 +46,10 @@ pub(super) fn general_place(pointer: &str, declared: &HashSet<String>) -> String
         pointer::push(&mut place, if is_data { "*" } else { &token });
     }
     place
+}
+
+/// The `declared` names on the way to `pointer`. Each counts once, so that the levels of a tree share them.
+pub(super) fn fields(pointer: &str, declared: &HashSet<String>) -> BTreeSet<String> {
+    let tokens = pointer::tokens(pointer);
+    tokens.filter(|token| declared.contains(token)).collect()
 }

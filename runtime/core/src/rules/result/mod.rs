@@ -16,7 +16,7 @@ use crate::clients::{Client, facts};
 use crate::schema::{read, walk};
 use crate::table::{self, Rule};
 use crate::text::clip;
-use breach::{Breach, STRUCTURED, general_place};
+use breach::{Breach, STRUCTURED, fields, general_place};
 use serde_json::Value;
 use std::collections::HashSet;
 use structured::SchemaReadings;
@@ -183,10 +183,14 @@ impl ResultChecker {
         let mut found = Findings::new(self.tool["name"].as_str(), 0, &self.clients);
         let fault = Fault::at(&breach.pointer).mild_if(breach.is_mild);
         found.report(breach.rule, fault, breach.message);
-        let place = || general_place(&breach.pointer, &self.declared);
+        let cause = match breach.cause {
+            // Two fields may break one keyword, as `required` or one behind a reference, and are two mistakes.
+            Some(cause) => format!("{cause} {:?}", fields(&breach.pointer, &self.declared)),
+            None => general_place(&breach.pointer, &self.declared),
+        };
         Some(ResultFinding {
             finding: found.finish().pop()?,
-            cause: breach.cause.unwrap_or_else(place),
+            cause,
         })
     }
 }
