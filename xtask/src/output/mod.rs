@@ -10,24 +10,31 @@ pub(crate) use safe::{json_text, safe, safe_lines};
 pub(crate) use tooldef_core::text::clip;
 
 use crate::error::Error;
-use anstyle::Style;
-use std::fmt::Display;
+use anstyle::{AnsiColor, Style};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-/// The styles that reports share.
-pub(crate) mod style {
-    use anstyle::{AnsiColor, Style};
-
-    pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
-    pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-    pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
-    pub(crate) const BOLD: Style = Style::new().bold();
-    pub(crate) const DIM: Style = Style::new().dimmed();
+/// How words stand out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tone {
+    Plain,
+    Strong,
+    Quiet,
+    Good,
+    Warning,
+    Bad,
 }
 
-/// `text` in `style`. Printing removes the style again where colour is not wanted.
-pub(crate) fn paint(style: Style, text: impl Display) -> String {
+/// `text` in the style of `tone`. Printing removes the style again where colour is not wanted.
+pub(crate) fn paint(tone: Tone, text: &str) -> String {
+    let style = match tone {
+        Tone::Plain => Style::new(),
+        Tone::Strong => Style::new().bold(),
+        Tone::Quiet => Style::new().dimmed(),
+        Tone::Good => AnsiColor::Green.on_default().bold(),
+        Tone::Warning => AnsiColor::Yellow.on_default().bold(),
+        Tone::Bad => AnsiColor::Red.on_default().bold(),
+    };
     format!("{style}{text}{style:#}")
 }
 
@@ -92,12 +99,12 @@ pub(crate) fn eprint(text: &str) {
 
 /// Writes a failure to stderr. `message` may hold a server's text.
 pub(crate) fn error(message: &str) {
-    let label = paint(style::ERROR, "error");
+    let label = paint(Tone::Bad, "error");
     eprint(&format!("{label}: {}\n", safe_lines(message)));
 }
 
 /// Writes a warning to stderr. `message` may hold a server's text.
 pub(crate) fn warn(message: &str) {
-    let label = paint(style::WARNING, "warning");
+    let label = paint(Tone::Warning, "warning");
     eprint(&format!("{label}: {}\n", safe_lines(message)));
 }

@@ -9,7 +9,8 @@ mod model;
 mod repeats;
 mod text;
 
-pub(crate) use model::{Block, Level, Line, Location, Occurrence, Report, Tone};
+pub(crate) use crate::output::Tone;
+pub(crate) use model::{Block, Level, Line, Location, Occurrence, Report};
 pub(crate) use repeats::{first_few, group_by, some_of};
 
 use crate::error::Error;

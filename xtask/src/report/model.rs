@@ -1,5 +1,6 @@
 //! The parts of a report. They hold raw text, and know nothing of any format.
 
+use crate::output::Tone;
 use std::path::PathBuf;
 use tooldef_core::rules::Severity;
 
@@ -82,17 +83,6 @@ pub(super) struct Span {
     pub(super) text: String,
     pub(super) is_name: bool,
     pub(super) tone: Tone,
-}
-
-/// How words stand out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tone {
-    Plain,
-    Strong,
-    Quiet,
-    Good,
-    Warning,
-    Bad,
 }
 
 impl Level {

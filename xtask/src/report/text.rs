@@ -1,7 +1,7 @@
 //! The format for a terminal.
 
-use super::model::{Block, Line, Part, Report, Tone};
-use crate::output::{paint, safe, safe_lines, style};
+use super::model::{Block, Line, Part, Report};
+use crate::output::{paint, safe, safe_lines};
 use std::sync::LazyLock;
 
 /// The fewest and the most columns of a wrapped line.
@@ -63,21 +63,10 @@ pub(super) fn block_text(block: &Block<'_>) -> String {
     text
 }
 
-fn in_tone(tone: Tone, text: &str) -> String {
-    match tone {
-        Tone::Plain => text.to_owned(),
-        Tone::Strong => paint(style::BOLD, text),
-        Tone::Quiet => paint(style::DIM, text),
-        Tone::Good => paint(style::GOOD, text),
-        Tone::Warning => paint(style::WARNING, text),
-        Tone::Bad => paint(style::ERROR, text),
-    }
-}
-
 fn painted(line: &Line) -> String {
     let spans = line.spans.iter();
     spans
-        .map(|span| in_tone(span.tone, &safe(&span.text)))
+        .map(|span| paint(span.tone, &safe(&span.text)))
         .collect()
 }
 
@@ -98,7 +87,7 @@ fn wrapped(margin: &str, line: &Line) -> String {
         for run in rest[..end].chunk_by(|a, b| a.1 == b.1) {
             // What was harmless inside a line can be a runner's command at the start of one.
             let words: String = run.iter().map(|(c, _)| c).collect();
-            text += &in_tone(run[0].1, &safe(&words));
+            text += &paint(run[0].1, &safe(&words));
         }
         text.push('\n');
         rest = match &rest[end..] {

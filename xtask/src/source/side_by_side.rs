@@ -3,7 +3,7 @@
 use super::{Readings, ToolList};
 use crate::error::Error;
 use crate::mcp::lock;
-use crate::output::{self, count, paint, safe, style};
+use crate::output::{self, Tone, count, paint, safe};
 use crate::settings::Server;
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
@@ -47,6 +47,6 @@ pub(super) fn read(
 
 fn progress(line: &str) {
     if std::io::stderr().is_terminal() {
-        output::eprint(&format!("{}\n", paint(style::DIM, safe(line))));
+        output::eprint(&format!("{}\n", paint(Tone::Quiet, &safe(line))));
     }
 }

@@ -4,7 +4,7 @@
 //! text. Only code is left alone, so every word that is not plain becomes code.
 
 use crate::output::{clip, safe};
-use crate::report::model::{Line, Tone};
+use crate::report::{Line, Tone};
 
 /// The characters that are kept of one text, so that no single line fills the page.
 const TEXT_LENGTH: usize = 12_000;
