@@ -37,6 +37,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let verbose = policy.verbose;
     let (baseline, to_write) = args.baseline.read(&settings)?;
     let Readings { lists, unread } = &args.source.read_all(&settings, Eras::Both)?;
+    let lists = &Vec::from_iter(lists);
     let report = LintReport::new(policy, baseline, &args.source, &settings, lists, unread);
     let remarks = Remarks {
         unread,

@@ -4,7 +4,7 @@ use super::subjects::SubjectArgs;
 use crate::error::Error;
 use crate::output::count;
 use crate::report::{Block, Format, Line, Report, Tone, first_few};
-use crate::snapshot::{self, Disk, FolderRole, Update, Wanted};
+use crate::snapshot::{self, Disk, FolderRole, Subject, Update};
 use crate::source::{Eras, Unread};
 use serde_json::json;
 use std::process::ExitCode;
@@ -31,20 +31,13 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let settings = args.subjects.source.settings()?;
     let (subjects, unread) = args.subjects.read(&settings, &mut Disk, Eras::One)?;
     Unread::refuse(&unread)?;
-    let wanted = subjects.iter().map(|subject| Wanted {
-        folder: &subject.folder,
-        role: subject.role,
-        source: &subject.list.name,
-        tools: &subject.list.tools,
-    });
-    let wanted: Vec<_> = wanted.collect();
     let (mut report, mut snapshots) = (Report::default(), Vec::new());
-    for (update, wanted) in snapshot::write(&wanted)?.iter().zip(&wanted) {
-        report.push(block(wanted, update));
+    for (update, subject) in snapshot::write(&subjects)?.iter().zip(&subjects) {
+        report.push(block(subject, update));
         snapshots.push(json!({
-            "source": wanted.source,
-            "dir": wanted.folder.to_string_lossy(),
-            "tools": wanted.tools.len(),
+            "source": subject.list.name,
+            "dir": subject.folder.to_string_lossy(),
+            "tools": subject.list.tools.len(),
             "added": update.added,
             "changed": update.changed,
             "removed": update.removed,
@@ -56,7 +49,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
 }
 
 /// What the run did in one folder.
-fn block(wanted: &Wanted<'_>, update: &Update) -> Block<'static> {
+fn block(subject: &Subject, update: &Update) -> Block<'static> {
     let kinds = [
         ("added", Tone::Good, &update.added),
         ("changed", Tone::Warning, &update.changed),
@@ -72,12 +65,12 @@ fn block(wanted: &Wanted<'_>, update: &Update) -> Block<'static> {
             rows.push(row(format!("and {} more", rest.len()).into()));
         }
     }
-    let tools = count(wanted.tools.len(), "tool");
-    let state = match wanted.role {
+    let tools = count(subject.list.tools.len(), "tool");
+    let state = match subject.role {
         FolderRole::Gone => "removed, as the server is no longer in the settings".to_owned(),
         _ if counts.is_empty() => format!("{tools} (unchanged)"),
         _ => format!("{tools} ({})", counts.join(", ")),
     };
-    let folder = Line::subject(&wanted.folder.to_string_lossy());
+    let folder = Line::subject(&subject.folder.to_string_lossy());
     Block::paragraph(folder.text(": ").text(&state)).table(Vec::new(), rows)
 }

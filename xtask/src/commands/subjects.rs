@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::output;
 use crate::settings::Settings;
-use crate::snapshot::{self, FolderRole, Store};
+use crate::snapshot::{self, FolderRole, Store, Subject};
 use crate::source::{Eras, Origin, SourceArgs, ToolList, Unread};
 use std::path::PathBuf;
 
@@ -16,13 +16,6 @@ pub(super) struct SubjectArgs {
 
     #[command(flatten)]
     pub(super) source: SourceArgs,
-}
-
-/// A tool list, and the folder of its snapshot.
-pub(super) struct Subject {
-    pub(super) list: ToolList,
-    pub(super) folder: PathBuf,
-    pub(super) role: FolderRole,
 }
 
 impl SubjectArgs {
@@ -54,7 +47,7 @@ impl SubjectArgs {
             .collect()
     }
 
-    /// Reads the lists. The servers that have left the settings, but have a folder in `store`, come last.
+    /// Reads the lists. A server that has left the settings, but has a folder in `store`, has an empty one.
     pub(super) fn read(
         &self,
         settings: &Settings,
@@ -86,7 +79,6 @@ impl SubjectArgs {
                 let folder = root.join(&name);
                 let list = ToolList {
                     name,
-                    tools: Vec::new(),
                     origin: Origin::snapshot(&folder),
                     ..ToolList::default()
                 };

@@ -57,7 +57,7 @@ impl<'a> LintReport<'a> {
         mut baseline: Baseline,
         source: &'a SourceArgs,
         settings: &'a Settings,
-        lists: &'a [ToolList],
+        lists: &[&'a ToolList],
         unread: &'a [Unread],
     ) -> Self {
         let coverage = source.coverage(settings, lists.iter().map(|list| &list.name), unread);
@@ -100,7 +100,7 @@ impl<'a> LintReport<'a> {
     }
 
     /// The findings of each list, in its tools and around them.
-    fn check(&self, lists: &[ToolList], clients: &[Client]) -> Vec<Vec<Finding>> {
+    fn check(&self, lists: &[&ToolList], clients: &[Client]) -> Vec<Vec<Finding>> {
         let servers = lists.iter().map(|list| (&*list.name, &*list.tools));
         let mut found = if self.host.is_some() {
             rules::check_servers(&Vec::from_iter(servers), clients)

@@ -10,7 +10,14 @@ mod update;
 pub(crate) use git::{Revision, folders_at};
 pub(crate) use layout::{as_stored, folder_name};
 pub(crate) use store::{Disk, Store, exists, files, read, servers};
-pub(crate) use update::{Update, Wanted, write};
+pub(crate) use update::{Update, write};
+
+/// A tool list, and the folder of its snapshot.
+pub(crate) struct Subject {
+    pub(crate) list: crate::source::ToolList,
+    pub(crate) folder: std::path::PathBuf,
+    pub(crate) role: FolderRole,
+}
 
 /// Whose snapshot a folder holds.
 #[derive(Clone, Copy, PartialEq, Eq)]

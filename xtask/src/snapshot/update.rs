@@ -2,24 +2,14 @@
 
 use super::index::{self, Index};
 use super::transaction::{self, FileEdit};
-use super::{Disk, FolderRole, layout, store};
+use super::{Disk, FolderRole, Subject, layout, store};
 use crate::error::Error;
 use crate::input::text;
 use crate::{limits, process};
-use serde_json::Value;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-
-/// The snapshot that a folder should hold.
-pub(crate) struct Wanted<'a> {
-    pub(crate) folder: &'a Path,
-    pub(crate) role: FolderRole,
-    /// The name of the list or server.
-    pub(crate) source: &'a str,
-    pub(crate) tools: &'a [Value],
-}
 
 /// The tools' files that a run changed in one folder.
 #[derive(Default)]
@@ -30,27 +20,21 @@ pub(crate) struct Update {
 }
 
 /// Writes each snapshot. On failure, every folder is as it was.
-pub(crate) fn write(snapshots: &[Wanted<'_>]) -> Result<Vec<Update>, Error> {
+pub(crate) fn write(snapshots: &[Subject]) -> Result<Vec<Update>, Error> {
     let mut made = Vec::new();
     let outcome = write_in_folders(snapshots, &mut made);
-    let gone = snapshots
-        .iter()
-        .filter(|snapshot| snapshot.role == FolderRole::Gone)
-        .map(|snapshot| snapshot.folder);
+    let gone = snapshots.iter().filter(|one| one.role == FolderRole::Gone);
     // Only an empty folder can be removed, and only a failure or a server's removal leaves one.
-    for folder in made.iter().rev().map(PathBuf::as_path).chain(gone) {
+    for folder in made.iter().rev().chain(gone.map(|one| &one.folder)) {
         let _ = fs::remove_dir(folder);
     }
     outcome
 }
 
-fn write_in_folders(
-    snapshots: &[Wanted<'_>],
-    made: &mut Vec<PathBuf>,
-) -> Result<Vec<Update>, Error> {
+fn write_in_folders(snapshots: &[Subject], made: &mut Vec<PathBuf>) -> Result<Vec<Update>, Error> {
     let (mut locks, mut plans) = (Vec::new(), Vec::new());
     for snapshot in snapshots {
-        let folder = snapshot.folder;
+        let folder = snapshot.folder.as_path();
         let missing: Vec<_> = folder
             .ancestors()
             .take_while(|folder| !folder.exists())
@@ -106,13 +90,12 @@ fn unwritable(folder: &Path, error: &io::Error) -> Error {
 }
 
 /// What must change in the folder: removals first, and the index last.
-fn edits(snapshot: &Wanted<'_>) -> Result<Vec<FileEdit>, Error> {
-    let folder = snapshot.folder;
+fn edits(Subject { list, folder, role }: &Subject) -> Result<Vec<FileEdit>, Error> {
     let old = store::index(&mut Disk, folder)?.unwrap_or_default();
-    let wanted = layout::files(snapshot.tools)?;
+    let wanted = layout::files(&list.tools)?;
     if wanted.values().map(String::len).sum::<usize>() > limits::LIST_BYTES {
         return Err(text::too_large(limits::LIST_BYTES)
-            .within(format_args!("the snapshot of {}", snapshot.source)));
+            .within(format_args!("the snapshot of {}", list.name)));
     }
     let entries = fs::read_dir(folder).map_err(|error| unwritable(folder, &error))?;
     let present: HashSet<String> = entries
@@ -124,14 +107,14 @@ fn edits(snapshot: &Wanted<'_>) -> Result<Vec<FileEdit>, Error> {
     let stale = old.files.iter().filter(|name| !wanted.contains_key(*name));
     let mut targets: Vec<_> = stale.map(|name| (name.clone(), None)).collect();
     let index = Index {
-        server: (snapshot.role == FolderRole::Server)
-            .then(|| snapshot.source.to_owned())
+        server: (*role == FolderRole::Server)
+            .then(|| list.name.clone())
             .or(old.server),
         files: wanted.keys().cloned().collect(),
         conflict: None,
     };
     targets.extend(wanted.into_iter().map(|(name, text)| (name, Some(text))));
-    let index = (snapshot.role != FolderRole::Gone).then(|| index.text());
+    let index = (*role != FolderRole::Gone).then(|| index.text());
     targets.push((index::FILE.to_owned(), index));
 
     let mut edits = Vec::new();
@@ -191,15 +174,16 @@ impl Update {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
+    use crate::source::ToolList;
+    use serde_json::{Value, json};
 
-    fn wanted<'a>(folder: &'a Path, tools: &'a [Value]) -> Wanted<'a> {
-        Wanted {
-            folder,
-            role: FolderRole::Given,
-            source: "list",
-            tools,
-        }
+    fn wanted(folder: &Path, tools: &[Value]) -> Subject {
+        let list = ToolList {
+            tools: tools.to_vec(),
+            ..ToolList::default()
+        };
+        let (folder, role) = (folder.to_owned(), FolderRole::Given);
+        Subject { list, folder, role }
     }
 
     fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {

@@ -4,17 +4,16 @@ mod former;
 mod report;
 
 use super::remarks::Remarks;
-use super::subjects::{Subject, SubjectArgs};
+use super::subjects::SubjectArgs;
 use crate::diff::{self, Acceptances, Change};
 use crate::error::Error;
 use crate::lint::{Baseline, BaselineArgs, LintArgs, LintReport};
 use crate::output;
 use crate::report::Format;
 use crate::size::ListSize;
-use crate::snapshot::{self, Disk, FolderRole, Store};
+use crate::snapshot::{self, Disk, FolderRole, Store, Subject};
 use crate::source::{Eras, ToolList, Unread};
 use report::CheckReport;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use tooldef_core::rules::Client;
 
@@ -55,8 +54,7 @@ pub(crate) struct Args {
 
 /// How one tool list compares with its snapshot.
 struct Comparison {
-    folder: PathBuf,
-    role: FolderRole,
+    subject: Subject,
     /// `None` if there is no snapshot to compare with.
     changes: Option<Vec<Change>>,
     /// Whether that is a fault. It is none if the working tree has a snapshot, and the revision is older than it.
@@ -87,29 +85,26 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
     let mut acceptances = Acceptances::new(&settings, args.deny_review, verbose);
     let source = &args.subjects.source;
 
-    let (mut lists, mut comparisons) = (Vec::new(), Vec::new());
+    let mut compared = Vec::new();
     let eras = if args.no_lint { Eras::One } else { Eras::Both };
     let (subjects, mut unread) = args.subjects.read(&settings, &mut *store, eras)?;
     let is_alone = subjects.len() + unread.len() == 1;
     for subject in subjects {
-        let against = args.against.as_deref();
-        match compare(&subject, &mut *store, against, &policy.clients) {
+        let (name, against) = (subject.list.name.clone(), args.against.as_deref());
+        match compare(subject, &mut *store, against, &policy.clients) {
             Ok(mut comparison) => {
-                let server = source.is_from_settings().then_some(&*subject.list.name);
-                acceptances.apply(
-                    server,
-                    comparison.changes.as_deref_mut().unwrap_or_default(),
-                );
-                lists.push(subject.list);
-                comparisons.push(comparison);
+                let changes = comparison.changes.as_deref_mut().unwrap_or_default();
+                acceptances.apply(source.is_from_settings().then_some(&name), changes);
+                compared.push(comparison);
             }
             Err(error) if is_alone => return Err(error),
-            Err(error) => unread.push(Unread::new(subject.list.name, &error)),
+            Err(error) => unread.push(Unread::new(name, &error)),
         }
     }
 
-    // The servers that have left the settings come last, and have no tools to lint or measure.
-    let present = &lists[..comparisons.partition_point(|one| one.role != FolderRole::Gone)];
+    // The servers that have left the settings have no tools to lint or measure.
+    let present = compared.iter().filter(|one| !one.is_gone());
+    let present = &Vec::from_iter(present.map(|one| &one.subject.list));
     let coverage = source.coverage(&settings, present.iter().map(|list| &list.name), &unread);
     let lint = (!args.no_lint)
         .then(|| LintReport::new(policy, baseline, source, &settings, present, &unread));
@@ -121,15 +116,14 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
         unused,
         verbose,
     };
-    let sizes: Vec<_> = present.iter().map(ListSize::of).collect();
-    let excess = |(list, size): (&ToolList, &ListSize<'_>)| size.over(settings.budget(&list.name));
+    let excess = |list: &&ToolList| ListSize::of(list).over(settings.budget(&list.name));
     let report = CheckReport {
         args: &args,
         remarks: &remarks,
         lint,
-        compared: lists.iter().zip(&comparisons).collect(),
-        over_budget: present.iter().zip(&sizes).flat_map(excess).collect(),
-        sizes,
+        compared: &compared,
+        over_budget: present.iter().flat_map(excess).collect(),
+        present,
         acceptances: &acceptances,
     };
     let json = (args.format == Format::Json).then(|| report.json());
@@ -139,11 +133,12 @@ pub(crate) fn run(args: Args) -> Result<ExitCode, Error> {
 
 /// Compares a list with the snapshot that `store` has in its folder.
 fn compare(
-    Subject { list, folder, role }: &Subject,
+    subject: Subject,
     store: &mut dyn Store,
     against: Option<&str>,
     clients: &[Client],
 ) -> Result<Comparison, Error> {
+    let Subject { list, folder, .. } = &subject;
     let stored = snapshot::read(store, folder)?.map(|old| snapshot::as_stored(&old));
     let is_missing = match (&stored, against) {
         (None, Some(revision)) if snapshot::exists(&mut Disk, folder)? => {
@@ -156,14 +151,17 @@ fn compare(
         _ => stored.is_none(),
     };
     Ok(Comparison {
-        folder: folder.clone(),
-        role: *role,
         changes: stored.map(|old| diff::compare(&old, &snapshot::as_stored(&list.tools), clients)),
         is_missing,
+        subject,
     })
 }
 
 impl Comparison {
+    fn is_gone(&self) -> bool {
+        self.subject.role == FolderRole::Gone
+    }
+
     fn changes(&self) -> &[Change] {
         self.changes.as_deref().unwrap_or_default()
     }

@@ -5,7 +5,7 @@ use crate::diff::{self, Acceptances, Change};
 use crate::lint::LintReport;
 use crate::report::{Block, Level, Line, Report, Tone, with_server};
 use crate::size::ListSize;
-use crate::snapshot::FolderRole;
+use crate::snapshot::Subject;
 use crate::source::ToolList;
 use serde_json::{Value, json};
 
@@ -13,8 +13,8 @@ pub(super) struct CheckReport<'a> {
     pub(super) args: &'a Args,
     pub(super) remarks: &'a Remarks<'a>,
     pub(super) lint: Option<LintReport<'a>>,
-    pub(super) compared: Vec<(&'a ToolList, &'a Comparison)>,
-    pub(super) sizes: Vec<ListSize<'a>>,
+    pub(super) compared: &'a [Comparison],
+    pub(super) present: &'a [&'a ToolList],
     /// A sentence for each limit that is passed.
     pub(super) over_budget: Vec<String>,
     pub(super) acceptances: &'a Acceptances<'a>,
@@ -45,12 +45,11 @@ impl CheckReport<'_> {
     }
 
     fn any(&self, test: impl Fn(&Comparison) -> bool) -> bool {
-        self.compared.iter().any(|(_, comparison)| test(comparison))
+        self.compared.iter().any(test)
     }
 
     fn has_drifted(&self) -> bool {
-        self.args.against.is_none()
-            && self.any(|one| one.role == FolderRole::Gone || !one.changes().is_empty())
+        self.args.against.is_none() && self.any(|one| one.is_gone() || !one.changes().is_empty())
     }
 
     /// The command that accepts the drift. Against a revision, only the settings accept a break.
@@ -59,13 +58,14 @@ impl CheckReport<'_> {
         needs_writing.then(|| self.args.subjects.snapshot_command())
     }
 
-    fn heading(&self, list: &ToolList, comparison: &Comparison) -> Block<'static> {
-        let mut line = Line::subject(&comparison.folder.display().to_string());
+    fn heading(&self, comparison: &Comparison) -> Block<'static> {
+        let Subject { list, folder, .. } = &comparison.subject;
+        let mut line = Line::subject(&folder.display().to_string());
         if let (Some(revision), false) = (&self.args.against, comparison.is_missing) {
             line = line.text(" at ").name(revision);
         }
         line = line.text(": ");
-        if comparison.role == FolderRole::Gone {
+        if comparison.is_gone() {
             line = line.text(&format!(
                 "the server `{}` is no longer in the settings; ",
                 list.name
@@ -74,7 +74,7 @@ impl CheckReport<'_> {
         let summary = comparison.changes.as_deref().map(diff::report::summary);
         let heading = Block::heading(line.text(summary.as_deref().unwrap_or("no snapshot")));
         // The lint's summary has the size otherwise.
-        if self.lint.is_none() && comparison.role != FolderRole::Gone {
+        if self.lint.is_none() && !comparison.is_gone() {
             return heading.row(ListSize::of(list).to_string());
         }
         heading
@@ -97,8 +97,9 @@ impl CheckReport<'_> {
 
     pub(super) fn write<'r>(&'r self, report: &mut Report<'r>) {
         // The changes come first, as a format may have room for only so many entries.
-        for (list, comparison) in &self.compared {
-            report.push(self.heading(list, comparison));
+        for comparison in self.compared {
+            let list = &comparison.subject.list;
+            report.push(self.heading(comparison));
             diff::report::write(comparison.changes(), list, self.remarks.verbose, report);
         }
         self.acceptances.write(report);
@@ -118,17 +119,14 @@ impl CheckReport<'_> {
             None => json!({"findings": [], "usable": []}),
         };
         let (mut changes, mut missing) = (Vec::new(), Vec::new());
-        for (list, comparison) in &self.compared {
-            let server = self
-                .args
-                .subjects
-                .source
-                .is_from_settings()
-                .then_some(list.name.as_str());
+        let has_names = self.args.subjects.source.is_from_settings();
+        for comparison in self.compared {
+            let Subject { list, folder, .. } = &comparison.subject;
+            let server = has_names.then_some(list.name.as_str());
             let named = |change| with_server(json!(change), server);
             changes.extend(comparison.changes().iter().map(named));
             if comparison.is_missing {
-                missing.push(comparison.folder.to_string_lossy());
+                missing.push(folder.to_string_lossy());
             }
         }
         json!({
@@ -138,7 +136,7 @@ impl CheckReport<'_> {
             "changes": changes,
             "missing": missing,
             "accept": self.accept(),
-            "sizes": self.sizes.iter().map(ListSize::to_json).collect::<Value>(),
+            "sizes": self.present.iter().map(|list| ListSize::of(list).to_json()).collect::<Value>(),
             "over_budget": self.over_budget,
             "notes": [],
         })
