@@ -111,11 +111,7 @@ pub(crate) fn source_words(
         }
         return Vec::from_iter(Some(list.name.clone()).filter(|name| Path::new(name).exists()));
     }
-    let server = settings
-        .servers
-        .iter()
-        .find(|server| server.name == list.name);
-    match server.map(|server| &server.transport) {
+    match settings.server(&list.name).map(|server| &server.transport) {
         Some(Transport::Http { url, headers }) => remote_words(url, headers),
         Some(Transport::Stdio(Launch {
             program: Program::Command(program),

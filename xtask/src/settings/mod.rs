@@ -78,16 +78,19 @@ impl Settings {
         table::join_keys(&self.key, name)
     }
 
+    pub(crate) fn server(&self, name: &str) -> Option<&Server> {
+        self.servers.iter().find(|server| server.name == name)
+    }
+
     /// The budget of the list or server called `name`.
     pub(crate) fn budget(&self, name: &str) -> Budget {
-        let server = self.servers.iter().find(|server| server.name == name);
+        let server = self.server(name);
         server.map_or(self.budget, |server| server.budget.or(self.budget))
     }
 
     /// The `test` table of the server `name`, if it has one of its own.
     pub(crate) fn test_of(&self, name: &str) -> Option<&TestSettings> {
-        let server = self.servers.iter().find(|server| server.name == name)?;
-        server.test.as_ref()
+        self.server(name)?.test.as_ref()
     }
 
     /// Names the settings file in front of `error`, which is about one of its values.

@@ -28,8 +28,6 @@ pub(crate) struct Coverage {
     pub(crate) has_several: bool,
     /// The servers of the settings, and the files, whose tools the run has not seen.
     pub(super) absent: Vec<String>,
-    /// Those servers of the settings that were chosen, and gave no list.
-    pub(crate) unanswered: Vec<String>,
     /// Whether a source failed, or only some of the settings' servers were chosen.
     pub(super) is_partial: bool,
 }

@@ -10,11 +10,10 @@ pub(super) fn with_proxy(
     entry: &HostEntry,
     flags: Vec<&str>,
 ) -> Option<(Value, String)> {
-    let target = entry.target.as_ref()?;
     let mut args = vec!["proxy".to_owned()];
     args.extend(flags.into_iter().map(str::to_owned));
-    let mut variables = Vec::new();
-    let other_keys = match target {
+    let mut needed: &[String] = &[];
+    let other_keys = match entry.target.as_ref()? {
         WrittenTarget::Local(words) => {
             args.push("--".to_owned());
             args.extend(mending::without_secrets(words.clone()));
@@ -23,13 +22,12 @@ pub(super) fn with_proxy(
         WrittenTarget::Remote {
             url,
             headers,
-            header_variables,
-            bearer_variable,
+            from_environment,
+            variables,
         } => {
-            let headers = [headers.clone(), target.headers_from_environment()].concat();
+            let headers = [headers.clone(), from_environment.clone()].concat();
             args.extend(mending::remote_words(url, &headers));
-            variables.extend(header_variables.iter().map(|(_, variable)| variable));
-            variables.extend(bearer_variable);
+            needed = variables;
             "in place of its URL and headers"
         }
     };
@@ -48,9 +46,9 @@ pub(super) fn with_proxy(
         keys["command"] = json!("tooldef");
         keys["args"] = json!(args);
     }
-    if !variables.is_empty() {
+    if !needed.is_empty() {
         // Codex hands a server only the variables that its entry names.
-        keys["env_vars"] = json!(variables);
+        keys["env_vars"] = json!(needed);
     }
     Some((keys, advice + ":"))
 }

@@ -76,7 +76,7 @@ impl LintReport<'_> {
             row.push("failed".into());
         } else if let Some(skip) = &entry.skip {
             row.push(skip.label().into());
-        } else if self.coverage.unanswered.contains(name) {
+        } else if self.source.is_chosen(name) {
             row.push("not checked".into());
         } else {
             return None;

@@ -29,9 +29,10 @@ pub(crate) enum WrittenTarget {
     Remote {
         url: String,
         headers: Vec<(String, String)>,
-        /// The headers that Codex takes from the environment, each with its variable.
-        header_variables: Vec<(String, String)>,
-        bearer_variable: Option<String>,
+        /// The headers that Codex takes from the environment, in the spelling of tooldef's settings.
+        from_environment: Vec<(String, String)>,
+        /// The variables that those name.
+        variables: Vec<String>,
     },
 }
 
@@ -87,36 +88,24 @@ impl WrittenTarget {
             *value = variables.without_withheld(value);
         }
         let codex_entry = if is_codex { entry } else { &Value::Null };
-        let mut header_variables = pairs(codex_entry, "env_http_headers")?;
-        header_variables.retain(|(_, variable)| variables::is_set(variable));
+        let (mut from_environment, mut named) = (Vec::new(), Vec::new());
+        for (name, variable) in pairs(codex_entry, "env_http_headers")? {
+            if variables::is_set(&variable) {
+                from_environment.push((name, format!("${{{variable}}}")));
+                named.push(variable);
+            }
+        }
+        if let Some(variable) = word(&codex_entry["bearer_token_env_var"]) {
+            let value = format!("Bearer ${{{variable}}}");
+            from_environment.push(("Authorization".to_owned(), value));
+            named.push(variable);
+        }
         Ok(Self::Remote {
             url: variables.without_withheld(url),
             headers,
-            header_variables,
-            bearer_variable: word(&codex_entry["bearer_token_env_var"]),
+            from_environment,
+            variables: named,
         })
-    }
-
-    /// The headers whose values are variables, in the spelling of tooldef's settings.
-    pub(crate) fn headers_from_environment(&self) -> Vec<(String, String)> {
-        let mut headers = Vec::new();
-        if let Self::Remote {
-            header_variables,
-            bearer_variable,
-            ..
-        } = self
-        {
-            for (name, variable) in header_variables {
-                headers.push((name.clone(), format!("${{{variable}}}")));
-            }
-            if let Some(variable) = bearer_variable {
-                headers.push((
-                    "Authorization".to_owned(),
-                    format!("Bearer ${{{variable}}}"),
-                ));
-            }
-        }
-        headers
     }
 
     pub(super) fn transport(
@@ -126,12 +115,17 @@ impl WrittenTarget {
     ) -> Result<Transport, Error> {
         match self {
             Self::Local(words) => launch(words, entry, variables).map(Transport::Stdio),
-            Self::Remote { url, headers, .. } => {
+            Self::Remote {
+                url,
+                headers,
+                from_environment,
+                ..
+            } => {
                 let mut filled = Vec::new();
                 for (name, value) in headers {
                     filled.push((name.clone(), variables.translate(value, Part::Header)?));
                 }
-                filled.extend(self.headers_from_environment());
+                filled.extend_from_slice(from_environment);
                 Ok(Transport::Http {
                     url: variables.translate(url, Part::Url)?,
                     headers: filled,

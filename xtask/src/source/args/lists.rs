@@ -56,15 +56,12 @@ impl SourceArgs {
         let servers = settings.servers.iter().map(|server| server.name.clone());
         let mut absent: Vec<_> = servers.collect();
         absent.retain(|name| !read.contains(&name));
-        let mut unanswered = absent.clone();
-        unanswered.retain(|name| self.is_chosen(name));
         absent.extend(unread.iter().map(|one| one.name.clone()));
         Coverage {
             is_from_settings: self.is_from_settings(),
             has_several: read.len() + unread.len() > 1,
             is_partial: !unread.is_empty() || self.is_from_settings() && !absent.is_empty(),
             absent,
-            unanswered,
         }
     }
 

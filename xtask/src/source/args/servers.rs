@@ -82,7 +82,7 @@ impl SourceArgs {
     }
 
     /// Whether `--server` names this server, or none.
-    pub(super) fn is_chosen(&self, name: &String) -> bool {
+    pub(crate) fn is_chosen(&self, name: &String) -> bool {
         self.server.is_empty() || self.server.contains(name)
     }
 
