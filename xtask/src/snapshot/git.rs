@@ -9,15 +9,20 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{ChildStdout, Command, Stdio};
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+
+const NO_REVISION: &str = "no such revision in this repository; in a shallow clone, fetch it first (`fetch-depth: 0` on GitHub Actions)";
 
 /// The files under one folder, as a revision has them.
 pub(crate) struct Revision {
     name: String,
+    /// The folder in which Git runs.
+    base: PathBuf,
     /// The object of each file, by its path as the user would write it.
     objects: HashMap<PathBuf, String>,
     /// One `git cat-file` serves all the files.
-    reader: Tree,
+    _reader: Tree,
+    requests: ChildStdin,
     replies: BufReader<ChildStdout>,
 }
 
@@ -27,10 +32,16 @@ impl Revision {
     }
 
     fn list(name: &str, root: &Path) -> Result<Self, Error> {
-        let (base, commit) = find(name, root)?;
+        // The folder may be gone from the working tree, so Git runs in the nearest one above it.
+        let base = root.ancestors().find(|folder| folder.is_dir());
+        let base = base.unwrap_or(Path::new(""));
+        run(git(base)?.args(["rev-parse", "--git-dir"]))?;
+        let verify = ["rev-parse", "--verify", "--quiet", "--end-of-options"];
+        let commit = run(git(base)?.args(verify).arg(format!("{name}^{{commit}}")));
+        let commit = commit.map_err(|_| Error::new(NO_REVISION))?;
         let inside = Path::new(".").join(root.strip_prefix(base).unwrap_or(root));
-        let flags = ["--literal-pathspecs", "ls-tree", "-r", "-z", &commit, "--"].map(OsStr::new);
-        let listing = run(base, &[&flags[..], &[inside.as_os_str()]].concat())?;
+        let list = ["--literal-pathspecs", "ls-tree", "-r", "-z", commit.trim()];
+        let listing = run(git(base)?.args(list).arg("--").arg(inside))?;
         let entry = |entry: &str| {
             let (about, path) = entry.split_once('\t')?;
             Some((base.join(path), about.split_once(" blob ")?.1.to_owned()))
@@ -42,15 +53,15 @@ impl Revision {
                 .stdin(Stdio::piped())
                 .stdout(Stdio::piped()),
         )?;
-        let replies = reader
-            .child
-            .stdout
-            .take()
-            .ok_or_else(|| Error::new("cannot read from Git"))?;
+        let child = &mut reader.child;
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        let (requests, replies) = pipes.ok_or_else(|| Error::new("cannot read from Git"))?;
         Ok(Self {
             name: name.to_owned(),
+            base: base.to_owned(),
             objects,
-            reader,
+            _reader: reader,
+            requests,
             replies: BufReader::new(replies),
         })
     }
@@ -63,15 +74,29 @@ impl Revision {
         self
     }
 
+    /// The snapshot folders of the revision, in the whole repository.
+    pub(crate) fn all_folders(&self) -> Result<Vec<StoredFolder>, Error> {
+        let top = run(git(&self.base)?.args(["rev-parse", "--show-toplevel"]))?;
+        let whole = Self::open(&self.name, Path::new(top.trim_end()))?;
+        let mut folders = BTreeMap::<PathBuf, BTreeSet<OsString>>::new();
+        for path in whole.objects.keys() {
+            if let (Some(folder), Some(file)) = (path.parent(), path.file_name()) {
+                folders
+                    .entry(folder.into())
+                    .or_default()
+                    .insert(file.into());
+            }
+        }
+        let snapshots = folders.into_iter().filter_map(|(path, mut files)| {
+            let has_index = files.remove(OsStr::new(index::FILE));
+            has_index.then_some(StoredFolder { path, files })
+        });
+        Ok(snapshots.collect())
+    }
+
     /// Asks for an object, and returns its size.
     fn request(&mut self, object: &str) -> io::Result<u64> {
-        let requests = self
-            .reader
-            .child
-            .stdin
-            .as_mut()
-            .ok_or(io::ErrorKind::BrokenPipe)?;
-        requests.write_all(format!("{object}\n").as_bytes())?;
+        self.requests.write_all(format!("{object}\n").as_bytes())?;
         let mut header = String::new();
         self.replies.read_line(&mut header)?;
         let size = header
@@ -112,28 +137,6 @@ impl Store for Revision {
     }
 }
 
-/// The snapshot folders of the revision `name`, in the whole repository around `root`.
-pub(crate) fn folders_at(name: &str, root: &Path) -> Result<Vec<StoredFolder>, Error> {
-    let (base, commit) = find(name, root)?;
-    let top = PathBuf::from(run(base, &["rev-parse", "--show-toplevel"])?.trim_end());
-    let listing = run(
-        base,
-        &["ls-tree", "-r", "-z", "--full-tree", "--name-only", &commit],
-    )?;
-    let mut folders = BTreeMap::<_, BTreeSet<_>>::new();
-    for path in listing.split('\0').map(Path::new) {
-        if let (Some(folder), Some(file)) = (path.parent(), path.file_name()) {
-            folders.entry(folder).or_default().insert(file.to_owned());
-        }
-    }
-    let snapshots = folders.into_iter().filter_map(|(folder, mut files)| {
-        let has_index = files.remove(OsStr::new(index::FILE));
-        let path = top.join(folder);
-        has_index.then_some(StoredFolder { path, files })
-    });
-    Ok(snapshots.collect())
-}
-
 /// A snapshot folder of a revision.
 pub(crate) struct StoredFolder {
     pub(crate) path: PathBuf,
@@ -156,32 +159,6 @@ impl StoredFolder {
     }
 }
 
-/// The folder in which Git is to run, and the commit that `name` is there.
-fn find<'a>(name: &str, root: &'a Path) -> Result<(&'a Path, String), Error> {
-    // The folder may be gone from the working tree, so Git runs in the nearest one above it.
-    let base = root
-        .ancestors()
-        .find(|folder| folder.is_dir())
-        .unwrap_or(Path::new(""));
-    run(base, &["rev-parse", "--git-dir"])?;
-    let commit = format!("{name}^{{commit}}");
-    let commit = run(
-        base,
-        &[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &commit,
-        ],
-    );
-    let missing = "no such revision in this repository; in a shallow clone, fetch it first (`fetch-depth: 0` on GitHub Actions)";
-    Ok((
-        base,
-        commit.map_err(|_| Error::new(missing))?.trim().to_owned(),
-    ))
-}
-
 fn git(folder: &Path) -> Result<Command, Error> {
     let mut command = process::command("git")?;
     command.current_dir(folder.join("."));
@@ -192,9 +169,8 @@ fn git(folder: &Path) -> Result<Command, Error> {
     Ok(command)
 }
 
-fn run(folder: &Path, args: &[impl AsRef<OsStr>]) -> Result<String, Error> {
-    let output = git(folder)?
-        .args(args)
+fn run(git: &mut Command) -> Result<String, Error> {
+    let output = git
         .output()
         .map_err(|error| Error::new(format!("cannot start `git`: {error}")))?;
     if !output.status.success() {

@@ -7,7 +7,7 @@ mod store;
 mod transaction;
 mod update;
 
-pub(crate) use git::{Revision, folders_at};
+pub(crate) use git::Revision;
 pub(crate) use layout::{as_stored, folder_name};
 pub(crate) use store::{Disk, Store, exists, files, read, servers};
 pub(crate) use update::{Update, write};

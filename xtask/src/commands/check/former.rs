@@ -31,7 +31,7 @@ pub(super) fn open(
     }
     if moves.is_empty() && is_new {
         let (mut vanished, mut kept) = (Vec::new(), Vec::new());
-        for stored in snapshot::folders_at(revision, root)? {
+        for stored in store.all_folders()? {
             if stored.has_vanished() {
                 vanished.push(stored.path);
             } else if folders.iter().any(|folder| stored.resembles(folder)) {
