@@ -40,7 +40,10 @@ enum Command {
     },
 }
 
-pub(crate) fn run() -> ExitCode {
+/// Runs the command on the process's command line.
+///
+/// The exit code is 0 when all is fine, 1 for findings, and 2 when the job could not be done.
+pub fn run() -> ExitCode {
     let parser = Command::command().bin_name(output::program());
     let parsed = parser
         .try_get_matches()

@@ -30,11 +30,4 @@ mod source;
 mod trial;
 mod unused;
 
-use std::process::ExitCode;
-
-/// Runs the command on the process's command line.
-///
-/// The exit code is 0 when all is fine, 1 for findings, and 2 when the job could not be done.
-pub fn run() -> ExitCode {
-    cli::run()
-}
+pub use cli::run;

@@ -145,22 +145,11 @@ fn starts_before_cuts(text: &str, value: &str) -> impl Iterator<Item = Range<usi
     })
 }
 
-/// The places in `text` where the end of `value` follows a cut.
-fn ends_after_cuts(text: &str, value: &str) -> impl Iterator<Item = Range<usize>> {
-    let telling = &value.as_bytes()[value.len().saturating_sub(TELLING_PART)..];
-    memmem::rfind_iter(text.as_bytes(), telling).filter_map(move |at| {
-        let end = at + telling.len();
-        let pairs = text.as_bytes()[..end]
-            .iter()
-            .rev()
-            .zip(value.as_bytes().iter().rev());
-        let length = pairs.take_while(|(a, b)| a == b).count();
-        let is_cut = |start: &usize| {
-            text.get(..*start)
-                .is_some_and(|lead| CUTS.iter().any(|cut| lead.ends_with(cut)))
-        };
-        Some((end - length..=at).find(is_cut)?..end)
-    })
+/// The places in `text` where the end of `value` follows a cut. A cut reads the same in both directions.
+fn ends_after_cuts(text: &str, value: &str) -> Vec<Range<usize>> {
+    let [text, value] = [text, value].map(|it| String::from_iter(it.chars().rev()));
+    let mirrored = |place: Range<usize>| text.len() - place.end..text.len() - place.start;
+    starts_before_cuts(&text, &value).map(mirrored).collect()
 }
 
 fn mark(name: &str) -> String {
