@@ -328,3 +328,16 @@ fn a_dollar_sign_before_a_variable_does_not_escape_it() {
     let list = Run::of(command.env("AMOUNT", "5"), b"").json();
     assert_eq!(list["tools"][0]["title"], "$5");
 }
+
+#[test]
+fn a_dollar_sign_and_a_brace_that_meet_make_no_variable() {
+    let home = Home::new();
+    let headers = json!({"x-seen-0": "$${UNSET:-}{ANTHROPIC_API_KEY}", "x-seen-1": "5$"});
+    let server = json!({"type": "http", "url": "@URL@/a", "headers": headers});
+    let file = "home/project/.mcp.json";
+    home.write(file, json!({"mcpServers": {"a": server}}));
+    home.lint(file, json!({"ANTHROPIC_API_KEY": "made-up-key"}))
+        .exits(0);
+    let sent = ["header x-seen-0=${ANTHROPIC_API_KEY}", "header x-seen-1=5$"];
+    home.saw("a", &sent);
+}

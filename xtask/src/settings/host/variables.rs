@@ -34,9 +34,15 @@ enum Piece {
     Variable(String),
 }
 
-/// `text` as tooldef's settings spell it when it holds no variable.
+/// `text` as tooldef's settings spell it when it holds no variable, whatever follows it.
 pub(super) fn literal(text: &str) -> String {
-    text.replace("${", "$${")
+    // A last `$` would escape a variable after it, or make one of a `{`. So it is the default of one that nobody sets.
+    let (start, signs) = text.split_at(text.trim_end_matches('$').len());
+    let start = start.replace("${", "$${");
+    match signs {
+        "" => start,
+        _ => format!("{start}${{TOOLDEF_UNSET:-{signs}}}"),
+    }
 }
 
 impl<'a> HostVariables<'a> {
@@ -52,21 +58,11 @@ impl<'a> HostVariables<'a> {
 
     /// `text` in the spelling of tooldef's settings.
     pub(super) fn translate(&self, text: &str, part: Part) -> Result<String, Error> {
-        let mut spelt = String::new();
-        for piece in self.pieces(text, part)? {
-            match piece {
-                Piece::Text(text) => spelt += &literal(&text),
-                Piece::Variable(name) => {
-                    // A `$` before a variable would escape it, so it becomes the default of one that nobody sets.
-                    let signs = spelt.split_off(spelt.trim_end_matches('$').len());
-                    if !signs.is_empty() {
-                        spelt += &format!("${{TOOLDEF_UNSET:-{signs}}}");
-                    }
-                    spelt += &format!("${{{name}}}");
-                }
-            }
-        }
-        Ok(spelt)
+        let spell = |piece| match piece {
+            Piece::Text(text) => literal(&text),
+            Piece::Variable(name) => format!("${{{name}}}"),
+        };
+        Ok(self.pieces(text, part)?.into_iter().map(spell).collect())
     }
 
     /// A folder or file, which may be relative to the working folder.
