@@ -279,3 +279,20 @@ fn an_entry_for_another_client_is_not_called_unused() {
     }
     lint(&sandbox, &json!([]), "--baseline new/b.json --client spec").says("unused");
 }
+
+#[test]
+fn writing_over_a_conflict_keeps_what_both_branches_have_for_other_servers() {
+    let sandbox = Sandbox::new();
+    let servers = server(&sandbox, "a", &["t"]) + &server(&sandbox, "b", &["t"]);
+    sandbox.write("tooldef.toml", servers);
+    let entry = |tool| json!({"server": "b", "tool": tool, "pointer": "", "rule": "r", "severity": "error"});
+    let [both, ours, theirs] = ["both", "ours", "theirs"].map(entry);
+    let conflict = format!("<<<<<<< a\n{ours}\n=======\n{theirs}\n>>>>>>> b");
+    let text = format!("{{\"format\": 1, \"findings\": [{both},\n{conflict}\n]}}");
+    sandbox.write("b.json", text);
+    sandbox
+        .run(["lint", "--server", "a", "--write-baseline", "b.json"])
+        .exits(0);
+    let written: Value = serde_json::from_str(&sandbox.read("b.json")).unwrap();
+    assert_eq!(written["findings"], json!([both, ours, theirs]));
+}

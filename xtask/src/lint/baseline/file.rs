@@ -118,14 +118,22 @@ impl Baseline {
         if text.trim().is_empty() {
             return Ok(Self::default());
         }
+        let mut theirs = Self::default();
         if let Some(conflict) = conflict::find(&text) {
+            theirs = Self::parse(&conflict.sides[1]).unwrap_or_default();
             [text, _] = conflict.sides;
         }
-        Self::parse(&text).map_err(|error| {
+        let mut baseline = Self::parse(&text).map_err(|error| {
             within(Error::new(format!(
                 "{error}; it is left as it is, so remove it or choose another name"
             )))
-        })
+        })?;
+        // Either branch may have recorded what this run does not look for.
+        for (entry, times) in theirs.entries {
+            let ours = baseline.entries.entry(entry).or_default();
+            *ours = times.max(*ours);
+        }
+        Ok(baseline)
     }
 
     fn parse(text: &str) -> Result<Self, Error> {
