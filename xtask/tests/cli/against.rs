@@ -198,3 +198,17 @@ fn a_new_dir_flag_is_compared_with_the_old_folder_that_is_kept() {
     sandbox.write_json("tools.json", &list(&["x"]));
     checked(&["--dir", "another", "tools.json"]).exits(0);
 }
+
+#[test]
+#[ignore = "needs Git"]
+fn a_removed_tool_is_seen_after_the_case_of_its_servers_name_has_changed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tooldef.toml", server(&sandbox, "Notes", &["a", "b"]));
+    sandbox.run(["snapshot"]).exits(0);
+    commit(&sandbox);
+    for (tools, code) in [(&["a", "b"][..], 0), (&["a"], 1)] {
+        sandbox.write("tooldef.toml", server(&sandbox, "notes", tools));
+        sandbox.run(["snapshot"]).exits(0);
+        sandbox.run(["check", "--against", "HEAD"]).exits(code);
+    }
+}

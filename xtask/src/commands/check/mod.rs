@@ -138,8 +138,17 @@ fn compare(
     against: Option<&str>,
     clients: &[Client],
 ) -> Result<Comparison, Error> {
-    let Subject { list, folder, .. } = &subject;
-    let stored = snapshot::read(store, folder)?.map(|old| snapshot::as_stored(&old));
+    let Subject { list, folder, role } = &subject;
+    let mut stored = snapshot::read(store, folder)?;
+    // A server whose name has changed only in case is not taken for gone, so its earlier tools must be found.
+    if let (None, Some(_), FolderRole::Server) = (&stored, against, role) {
+        let root = folder.parent().unwrap_or(folder);
+        let mut names = snapshot::servers(store, root)?.into_iter();
+        if let Some(name) = names.find(|name| name.eq_ignore_ascii_case(&list.name)) {
+            stored = snapshot::read(store, &root.join(name))?;
+        }
+    }
+    let stored = stored.map(|old| snapshot::as_stored(&old));
     let is_missing = match (&stored, against) {
         (None, Some(revision)) if snapshot::exists(&mut Disk, folder)? => {
             output::warn(&format!(
