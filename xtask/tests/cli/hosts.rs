@@ -298,3 +298,16 @@ fn tools_are_counted_across_servers_and_names_are_measured_with_their_prefix() {
     );
     assert_eq!(found("--server second --server s"), json!([]));
 }
+
+#[test]
+fn a_credential_in_a_json_argument_is_not_in_the_entry_for_the_proxy() {
+    let sandbox = Sandbox::new();
+    let mut server = entry(&sandbox, "script", json!([without_properties("look")]));
+    let config = json!({"region": "north", "login": {"apiKey": "made-up-key"}});
+    server["args"] = json!(["script", "--config", config.to_string()]);
+    lint(&sandbox, &json!({"a": server}), "--client openai")
+        .exits(1)
+        .says("north")
+        .says("[redacted apiKey]")
+        .never_says("made-up-key");
+}

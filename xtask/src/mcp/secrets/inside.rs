@@ -69,6 +69,14 @@ pub(super) fn named_values(text: &str) -> Vec<&str> {
     found
 }
 
+/// The members of JSON text that are named like credentials, as in `--config '{"apiKey": "..."}'`.
+pub(super) fn json_members(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let members = regex::regex!(r#""([^"]+)"\s*:\s*"((?:[^"\\]|\\.)*)""#).captures_iter(text);
+    members
+        .map(|member| member.extract().1)
+        .filter_map(|[name, value]| names_a_credential(name).then_some((name, value)))
+}
+
 /// The tokens in the path of each HTTP URL, where hosted servers and webhooks often have them.
 pub(super) fn path_tokens(text: &str) -> Vec<&str> {
     let urls = text.split_whitespace().filter_map(|word| {

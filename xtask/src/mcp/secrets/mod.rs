@@ -91,11 +91,12 @@ impl Secrets {
         }
     }
 
-    /// Adds what a command line holds: `--api-key VALUE`, `NAME=VALUE`, `--header HEADER`, URLs and connection strings.
+    /// Adds what a command line holds: `--api-key VALUE`, `NAME=VALUE`, `--header HEADER`, JSON, URLs and connection strings.
     pub(super) fn add_arguments(&mut self, words: &[OsString]) {
         let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
         for (at, word) in words.iter().enumerate() {
             self.add_those_inside("password", word);
+            inside::json_members(word).for_each(|(name, value)| self.add(name, value));
             if word.contains("://") {
                 self.add_url(word);
             }
