@@ -3,7 +3,7 @@
 use crate::output::{self, count};
 use crate::report::Block;
 use crate::settings::{Launch, Program, Settings, Transport};
-use crate::source::{self, SourceArgs, ToolList};
+use crate::source::{SourceArgs, ToolList, without_secrets};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -122,7 +122,7 @@ pub(crate) fn source_words(
             if words.iter().any(|word| word.contains("${")) {
                 return Vec::new();
             }
-            without_secrets(words)
+            without_secrets(&words)
         }
         _ => Vec::new(),
     }
@@ -130,7 +130,7 @@ pub(crate) fn source_words(
 
 /// The proxy's arguments for a remote server, without secrets.
 pub(super) fn remote_words(url: &str, headers: &[(String, String)]) -> Vec<String> {
-    let mut words = without_secrets(vec!["--url".to_owned(), url.to_owned()]);
+    let mut words = without_secrets(&["--url", url]);
     for (name, value) in headers {
         let header = if output::is_reference(value) {
             format!("{name}: {value}")
@@ -140,18 +140,6 @@ pub(super) fn remote_words(url: &str, headers: &[(String, String)]) -> Vec<Strin
         words.extend(["--header".to_owned(), header]);
     }
     words
-}
-
-pub(super) fn without_secrets(words: Vec<String>) -> Vec<String> {
-    let hidden = source::without_secrets(&words);
-    let shown = |(word, hidden): (String, String)| {
-        if output::is_reference(&word) {
-            word
-        } else {
-            hidden
-        }
-    };
-    words.into_iter().zip(hidden).map(shown).collect()
 }
 
 /// A server goes behind the proxy. For a saved list, `migrate` shows what the proxy would do.

@@ -2,6 +2,7 @@
 
 use crate::lint::mending;
 use crate::settings::{HostEntry, HostKind, WrittenTarget};
+use crate::source::without_secrets;
 use serde_json::{Value, json};
 
 /// The keys that run `tooldef proxy` with `flags` in the place of `entry`, and a sentence on what to do with them.
@@ -16,7 +17,7 @@ pub(super) fn with_proxy(
     let other_keys = match entry.target.as_ref()? {
         WrittenTarget::Local(words) => {
             args.push("--".to_owned());
-            args.extend(mending::without_secrets(words.clone()));
+            args.extend(without_secrets(words));
             "and keep its other keys, such as `env`"
         }
         WrittenTarget::Remote {

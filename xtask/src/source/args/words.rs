@@ -61,7 +61,14 @@ impl SourceArgs {
     }
 }
 
-/// The `words` of a command, without the secrets among them.
+/// The `words` of a command, without the secrets among them. A word that only names a variable is none.
 pub(crate) fn without_secrets(words: &[impl AsRef<OsStr>]) -> Vec<String> {
-    Live::command(words, SessionSettings::default()).words()
+    let mut shown = Live::command(words, SessionSettings::default()).words();
+    for (shown, word) in shown.iter_mut().zip(words) {
+        let word = word.as_ref().to_string_lossy();
+        if output::is_reference(&word) {
+            *shown = word.into_owned();
+        }
+    }
+    shown
 }
