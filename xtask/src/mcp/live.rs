@@ -196,6 +196,8 @@ impl Invocation {
         };
         words.insert(0, program);
         secrets.add_arguments(&words);
+        // A report may spell the arguments again, where only `env` shows that one of them is a credential.
+        secrets.withhold_those_in(&launch.args.as_slice().into());
         Ok(Self {
             words,
             env,

@@ -311,3 +311,18 @@ fn a_credential_in_a_json_argument_is_not_in_the_entry_for_the_proxy() {
         .says("[redacted apiKey]")
         .never_says("made-up-key");
 }
+
+#[test]
+fn a_credential_of_the_environment_is_not_shown_where_an_argument_repeats_it() {
+    let sandbox = Sandbox::new();
+    let mut server = entry(&sandbox, "script", json!([without_properties("look")]));
+    server["args"] = json!(["script", "--as", "made-up-key"]);
+    server["env"] = json!({"API_KEY": "made-up-key"});
+    for format in ["text", "json", "markdown"] {
+        let flags = format!("--client openai --format {format}");
+        lint(&sandbox, &json!({"a": server}), &flags)
+            .exits(1)
+            .says("redacted API_KEY")
+            .never_says("made-up-key");
+    }
+}

@@ -66,9 +66,11 @@ pub(crate) fn without_secrets(words: &[impl AsRef<OsStr>]) -> Vec<String> {
     let mut shown = Live::command(words, SessionSettings::default()).words();
     for (shown, word) in shown.iter_mut().zip(words) {
         let word = word.as_ref().to_string_lossy();
-        if output::is_reference(&word) {
-            *shown = word.into_owned();
-        }
+        *shown = if output::is_reference(&word) {
+            word.into_owned()
+        } else {
+            output::redact(shown).into_owned()
+        };
     }
     shown
 }
