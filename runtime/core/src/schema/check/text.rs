@@ -2,6 +2,7 @@
 
 use jsonschema::json::{Array, JsonText, JsonTextDocument, JsonTextNode, Node, Object};
 use jsonschema_value::LazyInstance;
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -57,7 +58,10 @@ impl Member {
     /// Its tokens, if it surely repeats no key of an object.
     pub(super) fn without_repeated_keys(&self) -> Option<JsonTextNode<'_>> {
         let node = descend(self.message.borrow_dependent().root(), self.path)?;
-        (distinct_keys(node) == most_keys(self.bytes())).then_some(node)
+        let count = |byte| memchr::memchr_iter(byte, self.bytes()).count();
+        let keys = distinct_keys(node, count(b'{'));
+        // Each key has a colon, and counting all colons is much quicker than looking at each.
+        (keys == count(b':') || keys == most_keys(self.bytes())).then_some(node)
     }
 }
 
@@ -68,16 +72,30 @@ fn descend<'a>(root: JsonTextNode<'a>, path: &[&str]) -> Option<JsonTextNode<'a>
     })
 }
 
-/// The keys of all objects in `node`. One that an object repeats counts once.
-fn distinct_keys(node: JsonTextNode<'_>) -> usize {
-    if let Some(object) = node.as_object() {
-        let members = object.members();
-        members.map(|(_, member)| 1 + distinct_keys(member)).sum()
-    } else if let Some(array) = node.as_array() {
-        array.elements().map(distinct_keys).sum()
-    } else {
-        0
+/// The keys of all objects in `root`. One that an object repeats counts once.
+///
+/// It goes level by level, and stops once it has seen `most_objects`, so a list's records are not looked into.
+fn distinct_keys<'a>(root: JsonTextNode<'a>, most_objects: usize) -> usize {
+    let (mut keys, mut objects) = (0, 0);
+    let mut unopened = VecDeque::new();
+    let mut see = |node: JsonTextNode<'a>, unopened: &mut VecDeque<_>| {
+        if let Some(object) = node.as_object() {
+            (keys, objects) = (keys + object.len(), objects + 1);
+            unopened.push_back(node);
+        } else if node.as_array().is_some() {
+            unopened.push_back(node);
+        }
+        objects < most_objects
+    };
+    let mut may_have_more = see(root, &mut unopened);
+    while may_have_more && let Some(node) = unopened.pop_front() {
+        if let Some(object) = node.as_object() {
+            may_have_more = (object.members()).all(|(_, member)| see(member, &mut unopened));
+        } else if let Some(array) = node.as_array() {
+            may_have_more = array.elements().all(|item| see(item, &mut unopened));
+        }
     }
+    keys
 }
 
 /// The colons that follow a quotation mark which is not escaped. Each key has one, and so has a string such as `"::1"`.
