@@ -21,13 +21,22 @@ pub(crate) fn write_string(json: &mut Vec<u8>, text: &str) {
             rest = &rest[word.len()..];
         }
     }
-    for byte in rest {
-        match byte {
-            ..b' ' | b'"' | b'\\' => write_escape(json, *byte),
-            _ => json.push(*byte),
+    // Keys and other short strings are all tail, and seldom have anything to escape.
+    if rest.iter().any(needs_escape) {
+        for byte in rest {
+            match needs_escape(byte) {
+                true => write_escape(json, *byte),
+                false => json.push(*byte),
+            }
         }
+    } else {
+        json.extend_from_slice(rest);
     }
     json.push(b'"');
+}
+
+fn needs_escape(byte: &u8) -> bool {
+    matches!(byte, ..b' ' | b'"' | b'\\')
 }
 
 /// How many bytes of `word` come before the first that needs an escape.

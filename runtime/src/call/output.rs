@@ -123,7 +123,7 @@ fn checked(
         rendered = text::render(contract, &value);
         data = (!takes_text).then_some(value);
     }
-    let data = data.unwrap_or_else(|| packed::pack(json.clone()));
+    let data = data.unwrap_or_else(|| packed::pack(rendered.is_some().then(|| json.clone())));
     let mut result = CallToolResult::success(text::blocks(rendered, json));
     result.structured_content = Some(data);
     Ok(result)

@@ -58,7 +58,7 @@ fn result_bytes(result: &mut CallToolResult) -> usize {
         return byte_size(result);
     };
     let bytes = byte_size(result) + packed::MEMBER.len() + data.len();
-    result.structured_content = Some(packed::pack(data));
+    result.structured_content = Some(packed::pack(Some(data)));
     bytes
 }
 
