@@ -27,15 +27,21 @@ pub(super) fn pack(json: Option<String>) -> Value {
 pub(crate) fn text(result: &CallToolResult) -> Option<&str> {
     let members = result.structured_content.as_ref()?.as_object()?;
     let (_, own) = members.iter().next().filter(|(key, _)| **key == *KEY)?;
-    let of_first_block = || Some(result.content.first()?.as_text()?.text.as_str());
-    own.as_str().or_else(of_first_block)
+    own.as_str().or_else(|| first_text(result))
+}
+
+fn first_text(result: &CallToolResult) -> Option<&str> {
+    Some(&result.content.first()?.as_text()?.text)
 }
 
 /// Takes the data out of `result`, if it is packed.
 pub(crate) fn take(result: &mut CallToolResult) -> Option<String> {
-    let data = text(result)?.to_owned();
-    result.structured_content = None;
-    Some(data)
+    text(result)?;
+    let mut data = result.structured_content.take()?;
+    match data.as_object_mut()?.values_mut().next()?.take() {
+        Value::String(own) => Some(own),
+        _ => first_text(result).map(str::to_owned),
+    }
 }
 
 /// `result` with its data as a tree of values.

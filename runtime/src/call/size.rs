@@ -54,11 +54,12 @@ pub(crate) fn limit(tool: &str, limit: usize, response: &mut Response) {
 
 /// The length of the JSON that is sent for `result`.
 fn result_bytes(result: &mut CallToolResult) -> usize {
-    let Some(data) = packed::take(result) else {
+    let Some(data_bytes) = packed::text(result).map(str::len) else {
         return byte_size(result);
     };
-    let bytes = byte_size(result) + packed::MEMBER.len() + data.len();
-    result.structured_content = Some(packed::pack(Some(data)));
+    let data = result.structured_content.take();
+    let bytes = byte_size(result) + packed::MEMBER.len() + data_bytes;
+    result.structured_content = data;
     bytes
 }
 
