@@ -136,6 +136,15 @@ pub fn visit<'a>(root: &'a Value, mut each: impl FnMut(Visited<'a, '_>)) {
     descend(root, &mut String::new(), &mut Vec::new(), &mut each);
 }
 
+/// The names of the properties that `root` declares, at any depth.
+pub fn property_names(root: &Value) -> Vec<&str> {
+    let mut names = Vec::new();
+    visit(root, |visited| {
+        names.extend(super::read::properties(visited.schema).map(|(name, _)| name));
+    });
+    names
+}
+
 /// Calls `each` on every schema inside `root` and then on `root`: children first.
 pub fn rewrite(root: &mut Value, each: &mut dyn FnMut(&mut Value)) {
     for (_, child) in children_mut(root) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::HashSet;
 use tooldef_core::rules::{Finding, Severity, table};
-use tooldef_core::schema::{pointer, read, walk};
+use tooldef_core::schema::{pointer, walk};
 
 /// A finding without what changes when tools or the members of a list are reordered, or a message is reworded.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -90,9 +90,7 @@ fn without_indices(tool: &Value, pointer: &str) -> String {
 /// run to run.
 fn without_data(tool: &Value, pointer: &str) -> String {
     let mut declared = HashSet::from(["structuredContent"]);
-    walk::visit(&tool["outputSchema"], |visited| {
-        declared.extend(read::properties(visited.schema).map(|(name, _)| name));
-    });
+    declared.extend(walk::property_names(&tool["outputSchema"]));
     let is_structured = pointer.starts_with("/structuredContent");
     let mut general = String::new();
     for token in pointer::tokens(pointer) {

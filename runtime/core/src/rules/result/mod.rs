@@ -13,7 +13,7 @@ pub(crate) use words::texts;
 
 use crate::clients::harm::{Fault, Finding, Findings};
 use crate::clients::{Client, facts};
-use crate::schema::{read, walk};
+use crate::schema::walk;
 use crate::table::{self, Rule};
 use crate::text::clip;
 use breach::{Breach, STRUCTURED, fields, general_place};
@@ -81,16 +81,13 @@ impl ResultChecker {
     /// Reads the output schema of `tool`. Only harm to `clients` is reported.
     pub fn new(tool: &Value, clients: &[Client]) -> Self {
         let schema = tool.get("outputSchema").filter(|schema| schema.is_object());
-        let mut declared = HashSet::new();
-        walk::visit(&tool["outputSchema"], |visited| {
-            declared.extend(read::properties(visited.schema).map(|(name, _)| name.to_owned()));
-        });
+        let declared = walk::property_names(&tool["outputSchema"]);
         Self {
             tool: tool.clone(),
             clients: clients.to_vec(),
             chosen: clients.to_vec(),
             readings: schema.map(SchemaReadings::new),
-            declared,
+            declared: declared.into_iter().map(str::to_owned).collect(),
         }
     }
 
