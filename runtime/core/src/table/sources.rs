@@ -24,3 +24,5 @@ pub(super) const CODEX_COMPACTION: &str = "https://github.com/openai/codex/blob/
 pub(super) const LLAMA_CONVERTER: &str =
     "https://github.com/ggml-org/llama.cpp/blob/master/common/json-schema-to-grammar.cpp";
 pub(super) const MOONSHOT_VALIDATOR: &str = "https://github.com/MoonshotAI/walle/blob/d2dbe4a3c7cb717a261afb44d045c8d14ef70173/docs/validation-principles.md";
+pub(super) const VSCODE_REPORT: &str =
+    "https://github.com/smallmain/vscode-unify-chat-provider/issues/162";

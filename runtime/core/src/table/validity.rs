@@ -1,7 +1,8 @@
 //! Dialects, and schemas that are not valid 2020-12.
 
 use super::sources::{
-    CLAUDE_CODE, JSON_SCHEMA, MCP_SCHEMAS, MOONSHOT_VALIDATOR, VSCODE_NORMALIZER, VSCODE_SERVER,
+    CLAUDE_CODE, JSON_SCHEMA, MCP_SCHEMAS, MOONSHOT_VALIDATOR, VSCODE_NORMALIZER, VSCODE_REPORT,
+    VSCODE_SERVER,
 };
 
 table! {
@@ -45,7 +46,7 @@ table! {
         start_up: StopsIfRefused,
         sources: [
             "https://github.com/hyperdxio/hyperdx/pull/2925",
-            "https://github.com/smallmain/vscode-unify-chat-provider/issues/162",
+            VSCODE_REPORT,
             VSCODE_NORMALIZER,
         ],
     }
@@ -58,7 +59,7 @@ table! {
         start_up: StopsIfRefused,
         sources: [
             "https://github.com/Dokploy/mcp/issues/74",
-            "https://github.com/smallmain/vscode-unify-chat-provider/issues/162",
+            VSCODE_REPORT,
             CLAUDE_CODE,
             VSCODE_SERVER,
         ],
@@ -69,7 +70,7 @@ table! {
         fix: "list the property's name in the `required` array of the object that holds it",
         mend: Always(MakeValid),
         start_up: StopsIfRefused,
-        sources: [CLAUDE_CODE, "https://github.com/smallmain/vscode-unify-chat-provider/issues/162", VSCODE_SERVER],
+        sources: [CLAUDE_CODE, VSCODE_REPORT, VSCODE_SERVER],
     }
     UNKNOWN_TYPE "unknown-type" {
         summary: "`type` is not one of the seven type names",
@@ -79,7 +80,7 @@ table! {
         start_up: StopsIfRefused,
         sources: [
             CLAUDE_CODE,
-            "https://github.com/smallmain/vscode-unify-chat-provider/issues/162",
+            VSCODE_REPORT,
             VSCODE_SERVER,
             MOONSHOT_VALIDATOR,
         ],
@@ -95,7 +96,7 @@ table! {
         start_up: StopsIfRefused,
         sources: [
             CLAUDE_CODE,
-            "https://github.com/smallmain/vscode-unify-chat-provider/issues/162",
+            VSCODE_REPORT,
             VSCODE_SERVER,
             MCP_SCHEMAS,
         ],
